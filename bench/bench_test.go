@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // taking returns a contender whose samples take these times, and which then fails with err.
@@ -101,7 +101,7 @@ func TestGeneratedProjects(t *testing.T) {
 		w, calls := shape.generate(50), 0
 		for name, text := range w.files {
 			calls += strings.Count(text, "Args(")
-			if faults := python.Parse(text).Errors; len(faults) > 0 {
+			if faults := syntax.Parse(text).Errors; len(faults) > 0 {
 				t.Errorf("%s: %s: %v", shape.unit, name, faults[0])
 			}
 		}

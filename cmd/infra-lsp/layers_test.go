@@ -19,12 +19,15 @@ const internalPrefix = "github.com/infra-lsp/infra-lsp/internal/"
 // layers lists the packages under internal from the bottom up. A package may import those on earlier
 // lines, and its own subpackages. One that is not listed may import none, and be imported by any.
 var layers = [][]string{
-	{"python"},
+	{"python/syntax"},
 	{"catalog"},
-	{"resolve", "project"},
-	{"migrate", "lookup"},
+	{"model"},
+	{"python/index"},
+	{"python/imports"},
+	{"python/eval", "project"},
+	{"python/migrate", "lookup"},
 	{"hover"},
-	{"completion", "navigate", "reference", "check"},
+	{"completion", "navigate", "reference", "python/lint"},
 	{"stackconfig"},
 	{"upgrade"},
 	{"engine"},
@@ -32,7 +35,7 @@ var layers = [][]string{
 }
 
 // strangers lists what a package must not know, although it lies below.
-var strangers = map[string][]string{"project": {"python"}}
+var strangers = map[string][]string{"project": {"python/syntax"}}
 
 // confined maps an outside package, with those below it, to the only packages that may import it.
 var confined = map[string][]string{
@@ -53,7 +56,7 @@ func mayImport(from, imported string) bool {
 		}
 	}
 	rest, internal := strings.CutPrefix(imported, internalPrefix)
-	to, _, _ := strings.Cut(rest, "/")
+	to := unit(rest)
 	if !internal || to == from || from == "cmd" {
 		return true
 	}
@@ -66,7 +69,7 @@ func TestImportsRunDownward(t *testing.T) {
 	root := testenv.Root()
 	reached := []string{"cmd/infra-lsp"}
 	for i := 0; i < len(reached); i++ {
-		from, _, _ := strings.Cut(strings.TrimPrefix(reached[i], "internal/"), "/")
+		from := unit(strings.TrimPrefix(reached[i], "internal/"))
 		files, _ := fs.Glob(os.DirFS(root), path.Join(reached[i], "*.go"))
 		for _, name := range slices.DeleteFunc(files, func(name string) bool { return strings.HasSuffix(name, "_test.go") }) {
 			file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(root, name), nil, parser.ImportsOnly)
@@ -84,7 +87,15 @@ func TestImportsRunDownward(t *testing.T) {
 			}
 		}
 	}
-	if !slices.Contains(reached, "internal/python") {
+	if !slices.Contains(reached, "internal/python/syntax") {
 		t.Errorf("the imports lead only to %q", reached)
 	}
+}
+
+func unit(dir string) string {
+	if strings.HasPrefix(dir, "python/") {
+		return dir
+	}
+	top, _, _ := strings.Cut(dir, "/")
+	return top
 }

@@ -9,14 +9,15 @@ import (
 	"syscall"
 
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Change is the edits for one file.
 type Change struct {
 	File  *engine.File
-	Edits []python.Edit
+	Edits []text.Edit
 	// Group ties files together: those with one non-zero Group all change, or none does.
 	Group int
 
@@ -38,11 +39,11 @@ func (r *Run) prepare(changes []*Change) []*Change {
 }
 
 func (c *Change) prepare() (err error) {
-	if c.Text, err = python.Apply(c.File.Source.Tree.Source, c.Edits); err != nil {
+	if c.Text, err = text.Apply(c.File.Source.Tree.Source, c.Edits); err != nil {
 		return fmt.Errorf("%w"+bug, err)
 	}
-	if faults := python.Parse(c.Text).Errors; len(faults) > 0 {
-		line, _ := python.NewLines(c.Text).Position(faults[0].Start)
+	if faults := syntax.Parse(c.Text).Errors; len(faults) > 0 {
+		line, _ := text.NewLines(c.Text).Position(faults[0].Start)
 		return fmt.Errorf("the result would have a syntax error in line %d (%s)"+bug, line, faults[0].Message)
 	}
 	c.Data, err = c.File.Form.Encode(c.Text)

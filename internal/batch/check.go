@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/check"
 	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -53,7 +54,7 @@ func (r *Run) Check(o CheckOptions) int {
 	case "json":
 		WriteJSON(r.Out, report)
 	case "sarif":
-		r.printSARIF(report.Findings, check.Rules, o.Version)
+		r.printSARIF(report.Findings, lint.Rules, o.Version)
 	case "github":
 		r.printAnnotations(report.Findings)
 	default:
@@ -63,7 +64,7 @@ func (r *Run) Check(o CheckOptions) int {
 	return r.ExitCode(slices.ContainsFunc(report.Findings, Finding.fails))
 }
 
-func (r *Run) findAll(o CheckOptions) (files []*engine.File, found [][]check.Finding) {
+func (r *Run) findAll(o CheckOptions) (files []*engine.File, found [][]finding.Finding) {
 	if !o.Stdin {
 		files = r.loadToRead(o.Paths)
 	} else if input := r.loadStdin(o.StdinName); input.File != nil {
@@ -74,7 +75,7 @@ func (r *Run) findAll(o CheckOptions) (files []*engine.File, found [][]check.Fin
 			r.reportUnknownRules(file.Project)
 		}
 	}
-	found = make([][]check.Finding, len(files))
+	found = make([][]finding.Finding, len(files))
 	r.eachFile("Checking", files, func(i int) { found[i] = files[i].Findings() })
 	return files, found
 }
@@ -83,7 +84,7 @@ func (r *Run) findAll(o CheckOptions) (files []*engine.File, found [][]check.Fin
 func (r *Run) reportUnknownRules(p *project.Project) {
 	report := func(say func(Place, string, ...any), setting string, names []string) {
 		for _, name := range names {
-			if fault := check.UnknownRule(name); fault != "" {
+			if fault := lint.UnknownRule(name); fault != "" {
 				say(Place{Path: r.Path(p.SettingsFile)}, "in %s: %s", setting, fault)
 			}
 		}
@@ -92,7 +93,7 @@ func (r *Run) reportUnknownRules(p *project.Project) {
 	report(r.warn, "ignore", p.Settings.Ignore)
 }
 
-func (r *Run) safeChanges(files []*engine.File, found [][]check.Finding) []*Change {
+func (r *Run) safeChanges(files []*engine.File, found [][]finding.Finding) []*Change {
 	changes := make([]*Change, len(files))
 	r.eachFile("Planning", files, func(i int) { changes[i] = &Change{File: files[i], Edits: files[i].SafeEdits(found[i])} })
 	return slices.DeleteFunc(changes, func(c *Change) bool {
@@ -107,11 +108,11 @@ func (r *Run) printCheckSummary(report checkReport) {
 	if len(report.Fixed) > 0 {
 		r.Err.Printf("Fixed %s.\n", terminal.Count(len(report.Fixed), "file"))
 	}
-	var counts [check.Hint + 1]int
+	var counts [finding.Hint + 1]int
 	safe := 0
 	for _, f := range report.Findings {
 		counts[f.severity]++
-		if len(f.Fixes) > 0 && f.Fixes[0].Safe || f.Rule == check.ArgsClass {
+		if len(f.Fixes) > 0 && f.Fixes[0].Safe || f.Rule == lint.ArgsClass {
 			safe++
 		}
 	}

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
 	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
@@ -52,7 +52,7 @@ func (r *Run) Diff(o DiffOptions) int {
 	return r.ExitCode(countBreaking(report.Changes) > 0)
 }
 
-func isBreaking(f Finding) bool { return f.severity == check.Error }
+func isBreaking(f Finding) bool { return f.severity == finding.Error }
 
 // diff fills the report, and tells whether the versions could be compared.
 func (r *Run) diff(o DiffOptions, report *diffReport) bool {
@@ -149,12 +149,12 @@ func (r *Run) installedVersions(like *catalog.Package, paths []string) (versions
 }
 
 // findHits returns the findings of each file, by the diff that starts from its project's version.
-func (r *Run) findHits(diffs []*upgrade.Diff, files []*engine.File) map[*resolve.Source][]check.Finding {
+func (r *Run) findHits(diffs []*upgrade.Diff, files []*engine.File) map[*eval.Source][]finding.Finding {
 	type group struct {
 		diff    *upgrade.Diff
-		program *resolve.Program
+		program *eval.Program
 	}
-	groups, found := map[group][]*resolve.Source{}, map[*resolve.Source][]check.Finding{}
+	groups, found := map[group][]*eval.Source{}, map[*eval.Source][]finding.Finding{}
 	for _, file := range files {
 		i := slices.IndexFunc(diffs, func(d *upgrade.Diff) bool { return file.Catalog().Package(d.Old.Import) == d.Old })
 		if i >= 0 && file.IsStack() {
@@ -183,9 +183,9 @@ func (r *Run) findHits(diffs []*upgrade.Diff, files []*engine.File) map[*resolve
 }
 
 // placeHits adds the findings to the report. With fix, it first mends what it can, and adds the rest.
-func (r *Run) placeHits(report *diffReport, files []*engine.File, found map[*resolve.Source][]check.Finding, fix bool) {
+func (r *Run) placeHits(report *diffReport, files []*engine.File, found map[*eval.Source][]finding.Finding, fix bool) {
 	var changes []*Change
-	left, texts := map[*resolve.Source][]check.Finding{}, map[*resolve.Source]string{}
+	left, texts := map[*eval.Source][]finding.Finding{}, map[*eval.Source]string{}
 	for _, file := range files {
 		texts[file.Source] = file.Source.Tree.Source
 		if edits, rest := upgrade.SafeEdits(found[file.Source]); fix && len(edits) > 0 {

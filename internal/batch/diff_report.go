@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/check"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
@@ -20,9 +21,9 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 	case o.Format == "json":
 		WriteJSON(r.Out, report)
 	case o.Format == "sarif":
-		rules := make([]check.Rule, len(upgrade.Kinds))
+		rules := make([]lint.Rule, len(upgrade.Kinds))
 		for i, heading := range upgrade.Kinds {
-			rules[i] = check.Rule{Name: string(heading.Kind), Severity: check.Warning, Summary: heading.Title}
+			rules[i] = lint.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
 		}
 		r.printSARIF(findings, rules, o.Version)
 	case o.Format == "github":
@@ -43,9 +44,9 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 func changesAsFindings(changes []upgrade.Change) []Finding {
 	findings := make([]Finding, len(changes))
 	for i, c := range changes {
-		findings[i] = Finding{Rule: string(c.Kind), Message: c.Name + ": " + c.Message, severity: check.Information}
+		findings[i] = Finding{Rule: string(c.Kind), Message: c.Name + ": " + c.Message, severity: finding.Information}
 		if c.Breaking {
-			findings[i].severity = check.Error
+			findings[i].severity = finding.Error
 		}
 	}
 	return findings

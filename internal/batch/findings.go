@@ -3,12 +3,12 @@ package batch
 import (
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/check"
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Finding is a check.Finding placed in its file, as the JSON has it. The end is exclusive.
+// Finding is a finding.Finding placed in its file, as the JSON has it. The end is exclusive.
 type Finding struct {
 	Place
 	EndLine   int          `json:"endLine"`
@@ -19,7 +19,7 @@ type Finding struct {
 	Fixes     []OfferedFix `json:"fixes,omitempty"`
 
 	excerpt  [3]string // the finding's first line, cut at the start and the end of what is marked
-	severity check.Severity
+	severity finding.Severity
 }
 
 // OfferedFix is a fix of a Finding. Only a safe one is applied by --fix.
@@ -39,18 +39,18 @@ type PlacedEdit struct {
 }
 
 // fails reports whether f makes a command exit with 1.
-func (f Finding) fails() bool { return f.severity <= check.Warning }
+func (f Finding) fails() bool { return f.severity <= finding.Warning }
 
 // placeFindings places what was found in text, the present contents of file.
-func (r *Run) placeFindings(file *engine.File, text string, found []check.Finding) []Finding {
+func (r *Run) placeFindings(file *engine.File, content string, found []finding.Finding) []Finding {
 	if len(found) == 0 {
 		return nil
 	}
-	lines := python.NewLines(text)
-	place := func(s python.Span, text string) (e PlacedEdit) {
+	lines := text.NewLines(content)
+	place := func(s text.Span, content string) (e PlacedEdit) {
 		e.Line, e.Column = lines.Position(s.Start)
 		e.EndLine, e.EndColumn = lines.Position(s.End)
-		e.Text = text
+		e.Text = content
 		return e
 	}
 	placed := make([]Finding, len(found))
@@ -60,7 +60,7 @@ func (r *Run) placeFindings(file *engine.File, text string, found []check.Findin
 		placed[i] = Finding{
 			Place: Place{r.Path(file.Source.Path), at.Line, at.Column}, EndLine: at.EndLine, EndColumn: at.EndColumn,
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, severity: f.Severity,
-			excerpt: [3]string{text[line.Start:f.Span.Start], text[f.Span.Start:end], text[end:line.End]},
+			excerpt: [3]string{content[line.Start:f.Span.Start], content[f.Span.Start:end], content[end:line.End]},
 		}
 		for _, fix := range f.Fixes {
 			offered := OfferedFix{Title: fix.Title, Safe: fix.Safe}

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 )
 
 // FixOptions is what "infra-lsp fix" was asked to do.
@@ -74,10 +74,10 @@ type migration struct {
 // plan plans each repository's files together, since a value can pass from one to another.
 func (r *Run) plan(files []*engine.File, o FixOptions) *migration {
 	m := &migration{plans: map[*Change]*migrate.FilePlan{}}
-	var programs []*resolve.Program
-	targets := map[*resolve.Program][]*resolve.Source{}
-	fileOf := map[*resolve.Source]*engine.File{}
-	options := map[*resolve.Source]migrate.Options{}
+	var programs []*eval.Program
+	targets := map[*eval.Program][]*eval.Source{}
+	fileOf := map[*eval.Source]*engine.File{}
+	options := map[*eval.Source]migrate.Options{}
 	for _, file := range files {
 		own, err := file.MigrateOptions()
 		if err != nil {
@@ -95,10 +95,10 @@ func (r *Run) plan(files []*engine.File, o FixOptions) *migration {
 		targets[file.Program] = append(targets[file.Program], file.Source)
 		m.examined++
 	}
-	faults := map[*resolve.Source]error{}
+	faults := map[*eval.Source]error{}
 	r.during("Planning", func() {
 		for _, program := range programs {
-			m.add(planGuarded(program, targets[program], func(s *resolve.Source) migrate.Options { return options[s] }, faults), fileOf)
+			m.add(planGuarded(program, targets[program], func(s *eval.Source) migrate.Options { return options[s] }, faults), fileOf)
 		}
 	})
 	for _, file := range files {
@@ -114,7 +114,7 @@ func (r *Run) plan(files []*engine.File, o FixOptions) *migration {
 }
 
 // add takes in one repository's plan, and keeps its groups apart from those of the others.
-func (m *migration) add(plan *migrate.Plan, fileOf map[*resolve.Source]*engine.File) {
+func (m *migration) add(plan *migrate.Plan, fileOf map[*eval.Source]*engine.File) {
 	groups := map[int]int{}
 	for _, file := range plan.Files {
 		if len(file.Edits) == 0 {

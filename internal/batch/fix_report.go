@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 )
 
 const bug = "; this is a bug in infra-lsp"
@@ -36,7 +36,7 @@ func (r *Run) eachFile(activity string, files []*engine.File, work func(i int)) 
 
 // planGuarded is migrate.Files without the targets that make it panic, which it enters in faults. Calls
 // that are tied to those files stay, as they do for any file that is not being changed.
-func planGuarded(p *resolve.Program, targets []*resolve.Source, options func(*resolve.Source) migrate.Options, faults map[*resolve.Source]error) *migrate.Plan {
+func planGuarded(p *eval.Program, targets []*eval.Source, options func(*eval.Source) migrate.Options, faults map[*eval.Source]error) *migrate.Plan {
 	for len(targets) > 0 {
 		var plan *migrate.Plan
 		fault := guard(func() { plan = migrate.Files(context.Background(), p, targets, options) })

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -33,7 +33,7 @@ func TestPanicCostsOneFile(t *testing.T) {
 			if c.loads {
 				file.Source.Calls()
 			}
-			file.Source.Tree.Body = append(file.Source.Tree.Body, (*python.Assign)(nil))
+			file.Source.Tree.Body = append(file.Source.Tree.Body, (*syntax.Assign)(nil))
 			c.run(b)
 			b.expect(map[string]string{"a.py": converted, "alone.py": converted, "b.py": old, "c.py": converted, "infra-lsp.toml": settings}, "internal error")
 			if len(b.Errors) != 1 || b.Errors[0].Path != "b.py" || !strings.Contains(b.Errors[0].Message, "bug in infra-lsp") {

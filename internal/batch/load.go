@@ -8,7 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -71,7 +71,7 @@ func (r *Run) loadStdin(name string) Stdin {
 	path := r.Snapshot.Abs(cmp.Or(name, "-"))
 	var input Stdin
 	var text string
-	var form python.Form
+	var form syntax.Form
 	var err error
 	if input.Data, err = engine.ReadSource(r.In); err == nil {
 		text, form, err = engine.Decode(path, input.Data)

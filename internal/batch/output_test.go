@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // signalling tells when something has been written to it.
@@ -37,7 +37,7 @@ func TestProgressIsDrawnAndErased(t *testing.T) {
 
 func TestUnifiedNames(t *testing.T) {
 	for path, want := range map[string]string{"a.py": "--- a/a.py\n", "my app/a.py": "--- a/my app/a.py\t\n", "a\n.py": `--- "a/a\n.py"` + "\n"} {
-		if got := unified(path, "a\n", "b\n", []part{{python.Span{End: 1}, python.Span{End: 1}}}); !strings.HasPrefix(got, want) {
+		if got := unified(path, "a\n", "b\n", []part{{text.Span{End: 1}, text.Span{End: 1}}}); !strings.HasPrefix(got, want) {
 			t.Errorf("got %q, want it to start with %q", got, want)
 		}
 	}
@@ -45,14 +45,14 @@ func TestUnifiedNames(t *testing.T) {
 
 func TestUnifiedShowsOnlyWhatChanges(t *testing.T) {
 	const block, blocks = "call(\n    old,\n    older,\n)\nkept\n", 500
-	text := strings.Repeat(block, blocks) + "old"
-	edits := []python.Edit{{Span: python.Span{Start: len(text) - 3, End: len(text)}, Text: "new\nlast"}}
+	before := strings.Repeat(block, blocks) + "old"
+	edits := []text.Edit{{Span: text.Span{Start: len(before) - 3, End: len(before)}, Text: "new\nlast"}}
 	for i := range blocks {
 		at := i*len(block) + strings.Index(block, "old")
-		edits = append(edits, python.Edit{Span: python.Span{Start: at, End: at + len("old,\n    older")}, Text: "new"})
+		edits = append(edits, text.Edit{Span: text.Span{Start: at, End: at + len("old,\n    older")}, Text: "new"})
 	}
-	changed, _ := python.Apply(text, edits)
-	patch := unified("a.py", text, changed, changedParts(text, edits))
+	changed, _ := text.Apply(before, edits)
+	patch := unified("a.py", before, changed, changedParts(before, edits))
 	if want := "-    old,\n-    older,\n+    new,\n )\n kept\n"; strings.Count(patch, want) != blocks || !strings.Contains(patch, "+new\n+last\n\\ No newline") {
 		t.Errorf("got\n%s", patch)
 	}

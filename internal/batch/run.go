@@ -14,9 +14,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // The exit codes.
@@ -43,7 +43,7 @@ type Run struct {
 	halfTyped bool // loading reports a file with a syntax error, and still takes it
 	rewriting bool // loading reads no schema, since no rewrite may rest on one
 	reported  map[Message]bool
-	lines     map[*resolve.Source]*python.Lines
+	lines     map[*eval.Source]*text.Lines
 	// missingIsMinor makes a package that is not installed a warning, for a command about another one.
 	missingIsMinor bool
 }
@@ -63,7 +63,7 @@ func NewRun(o engine.Options, paths []string, in io.Reader, out, errOut *termina
 	return &Run{
 		Snapshot: snapshot, In: in, Out: out, Err: errOut, Errors: []Message{}, Warnings: []Message{},
 		workspace: workspace, dir: snapshot.Abs("."), progress: &progress{stream: errOut},
-		reported: map[Message]bool{}, lines: map[*resolve.Source]*python.Lines{},
+		reported: map[Message]bool{}, lines: map[*eval.Source]*text.Lines{},
 	}
 }
 
@@ -93,9 +93,9 @@ func (p Place) String() string {
 }
 
 // Place returns the position of an offset, with the path as Path gives it.
-func (r *Run) Place(source *resolve.Source, offset int) Place {
+func (r *Run) Place(source *eval.Source, offset int) Place {
 	if r.lines[source] == nil {
-		r.lines[source] = python.NewLines(source.Tree.Source)
+		r.lines[source] = text.NewLines(source.Tree.Source)
 	}
 	line, column := r.lines[source].Position(offset)
 	return Place{r.Path(source.Path), line, column}

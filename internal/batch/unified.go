@@ -8,8 +8,8 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // unified returns the difference between two versions of a file as "git apply" and "patch -p1" read it.
@@ -42,17 +42,17 @@ func unified(path, before, after string, parts []part) string {
 
 // part is a range of lines that edits change, counted from 0, and the range that it becomes. The lines
 // are the same in a file's bytes as in its text.
-type part struct{ before, after python.Span }
+type part struct{ before, after text.Span }
 
 // changedParts returns the parts that edits change, with an untouched line between any two.
-func changedParts(text string, edits []python.Edit) (parts []part) {
+func changedParts(content string, edits []text.Edit) (parts []part) {
 	line, at, added := 0, 0, 0
-	for _, e := range slices.SortedStableFunc(slices.Values(edits), python.CompareEdits) {
-		line += strings.Count(text[at:e.Start], "\n")
+	for _, e := range slices.SortedStableFunc(slices.Values(edits), text.CompareEdits) {
+		line += strings.Count(content[at:e.Start], "\n")
 		if len(parts) == 0 || line > parts[len(parts)-1].before.End {
-			parts = append(parts, part{python.Span{Start: line}, python.Span{Start: line + added}})
+			parts = append(parts, part{text.Span{Start: line}, text.Span{Start: line + added}})
 		}
-		removed := strings.Count(text[e.Start:e.End], "\n")
+		removed := strings.Count(content[e.Start:e.End], "\n")
 		line, at, added = line+removed, e.End, added+strings.Count(e.Text, "\n")-removed
 		last := &parts[len(parts)-1]
 		last.before.End, last.after.End = line+1, line+1+added

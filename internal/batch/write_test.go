@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/python"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 const before, after = "x = 1\n", "x = 2\n"
@@ -51,7 +51,7 @@ func (b *bench) must(err error) {
 func (b *bench) changes() (changes []*Change) {
 	for _, file := range b.loadToRead(nil) {
 		at := strings.LastIndex(file.Source.Tree.Source, "1")
-		change := &Change{File: file, Edits: []python.Edit{{Span: python.Span{Start: at, End: at + 1}, Text: "2"}}}
+		change := &Change{File: file, Edits: []text.Edit{{Span: text.Span{Start: at, End: at + 1}, Text: "2"}}}
 		if filepath.Base(file.Source.Path) != "alone.py" {
 			change.Group = 7
 		}

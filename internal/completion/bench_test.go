@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -20,10 +20,10 @@ func BenchmarkAt(b *testing.B) {
 	} {
 		for _, state := range []string{"warm", "cold"} {
 			b.Run(name+"/"+state, func(b *testing.B) {
-				p, s := resolvetest.Single(sdk.Open(site), program+typed)
+				p, s := evaltest.Single(sdk.Open(site), program+typed)
 				for b.Loop() {
 					if state == "cold" {
-						p, s = resolvetest.Single(sdk.Open(site), program+typed)
+						p, s = evaltest.Single(sdk.Open(site), program+typed)
 					}
 					if len(At(p, s, len(s.Tree.Source), Options{}).Items) == 0 {
 						b.Fatal("nothing is offered")

@@ -8,8 +8,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup/markertest"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 func labelsOf(r Result) []string {
@@ -98,10 +98,10 @@ func TestWhileTyping(t *testing.T) {
 	const program = "import pulumi, pulumi_gcp.storage as s  # größe\r\nfrom pulumi_gcp import (compute as c, storage)\r\n" +
 		"class A(pulumi.ComponentResource):\r\n  def __init__(self, n, *a, **k): self.b = s.Bucket(f'{n!r:>{1}}', **k, cors=[{'methods': ['a' 'b']}])\r\n" +
 		`x = A("é\n", website=dict(main_page_suffix="""i"""), opts=pulumi.ResourceOptions(ignore_changes=["cors[0].origins"])).b.website.apply(lambda w: w.x)`
-	sdks, offered := resolvetest.Catalog(t, "current"), 0
+	sdks, offered := evaltest.Catalog(t, "current"), 0
 	for offset := range len(program) + 1 {
 		for _, text := range []string{program[:offset], program} {
-			p, s := resolvetest.Single(sdks, text)
+			p, s := evaltest.Single(sdks, text)
 			result := At(p, s, offset, Options{})
 			checkRanges(t, text, offset, result)
 			offered += min(len(result.Items), 1)
@@ -114,19 +114,19 @@ func TestWhileTyping(t *testing.T) {
 
 // TestTemplatesAreValidCode accepts the template of each resource of a module.
 func TestTemplatesAreValidCode(t *testing.T) {
-	sdks := resolvetest.Catalog(t, "current")
+	sdks := evaltest.Catalog(t, "current")
 	for _, entry := range sdks.Package("pulumi_gcp").Root.Lookup("storage").(*catalog.Module).Entries() {
 		if entry.Kind != catalog.ResourceEntry {
 			continue
 		}
 		text := "import pulumi_gcp as gcp\ngcp.storage." + entry.Name
-		p, s := resolvetest.Single(sdks, text)
+		p, s := evaltest.Single(sdks, text)
 		items := At(p, s, len(text), Options{}).Items
 		at := slices.IndexFunc(items, func(item Item) bool { return item.Label == entry.Name+"(…)" })
 		if at < 0 {
 			t.Fatalf("%s has no template", entry.Name)
 		}
-		if accepted := aspect(t, "accept", text, items[at]); len(python.Parse(accepted).Errors) > 0 {
+		if accepted := aspect(t, "accept", text, items[at]); len(syntax.Parse(accepted).Errors) > 0 {
 			t.Errorf("not valid Python: %s", accepted)
 		}
 	}

@@ -2,12 +2,12 @@ package completion
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // At returns what can be typed at offset in s.
-func At(p *resolve.Program, s *resolve.Source, offset int, o Options) Result {
+func At(p *eval.Program, s *eval.Source, offset int, o Options) Result {
 	c := cursorAt(p, s, offset)
 	if c == nil || o.Trigger != "" && o.Trigger != "." && c.quote == "" {
 		return Result{}
@@ -31,45 +31,45 @@ type context interface{ complete(*request) Result }
 
 // classify returns the kind of place that c is at, or nil.
 func classify(c *cursor) context {
-	if _, isString := c.node.(*python.Str); isString != (c.quote != "") {
+	if _, isString := c.node.(*syntax.Str); isString != (c.quote != "") {
 		return nil
 	}
 	switch n := c.node.(type) {
-	case *python.Attribute: // bucket.|
+	case *syntax.Attribute: // bucket.|
 		return attributeContext{n}
-	case *python.Import: // from pulumi_x.| import y
+	case *syntax.Import: // from pulumi_x.| import y
 		if n.Level == 0 {
 			return importPath(c, n.Module)
 		}
-	case *python.Alias:
-		if stmt := n.Parent().(*python.Import); !stmt.From { // import pulumi_x.|
+	case *syntax.Alias:
+		if stmt := n.Parent().(*syntax.Import); !stmt.From { // import pulumi_x.|
 			return importPath(c, n.Path)
 		} else if n.Path[0].Contains(c.span.End) { // from pulumi_x import |
 			return importNameContext{stmt}
 		}
-	case *python.Arg: // Bucket("b", |=1)
-		if call, ok := n.Parent().(*python.Call); ok && n.Keyword.Contains(c.span.End) {
+	case *syntax.Arg: // Bucket("b", |=1)
+		if call, ok := n.Parent().(*syntax.Call); ok && n.Keyword.Contains(c.span.End) {
 			return keywordContext{call, n}
 		}
-	case *python.Name, *python.Str:
-		return classifyExpr(c, n.(python.Expr))
+	case *syntax.Name, *syntax.Str:
+		return classifyExpr(c, n.(syntax.Expr))
 	}
 	return nil
 }
 
-func classifyExpr(c *cursor, e python.Expr) context {
+func classifyExpr(c *cursor, e syntax.Expr) context {
 	if dict := lookup.DictOf(c.Resolver, e); dict != nil { // {"|"} or {|}
 		return keyContext{dict, e}
 	}
-	if arg, ok := e.Parent().(*python.Arg); ok && c.quote == "" && arg.Keyword.Text == "" && arg.Stars == 0 { // Bucket("b", |)
-		if call, ok := arg.Parent().(*python.Call); ok {
+	if arg, ok := e.Parent().(*syntax.Arg); ok && c.quote == "" && arg.Keyword.Text == "" && arg.Stars == 0 { // Bucket("b", |)
+		if call, ok := arg.Parent().(*syntax.Call); ok {
 			return keywordContext{call, arg}
 		}
 	}
 	if paths, ok := lookup.PathsAt(c.Resolver, e); ok { // ignore_changes=["|"]
 		return pathContext{paths, e}
 	}
-	if _, isReceiver := e.Parent().(*python.Attribute); isReceiver {
+	if _, isReceiver := e.Parent().(*syntax.Attribute); isReceiver {
 		return nil
 	}
 	return valueContext{e}

@@ -5,8 +5,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // placeholder is typed at the cursor in a copy of the file. The word there is then never empty and
@@ -15,11 +16,11 @@ const placeholder = "__cursor__"
 
 // cursor is the word or the string that is being typed.
 type cursor struct {
-	*resolve.Resolver // over the copy, whose offsets are the original's up to the cursor
+	*eval.Resolver // over the copy, whose offsets are the original's up to the cursor
 
 	src  string      // the original text
-	node python.Node // in the copy
-	span python.Span // of what is typed so far
+	node syntax.Node // in the copy
+	span text.Span   // of what is typed so far
 	end  int         // of the whole word, or of the string's text
 	// quote is the quote of the string that the cursor is in, or "" in code.
 	quote string
@@ -36,8 +37,8 @@ func (c *cursor) following() (text string, laterLine bool) {
 	if !c.unclosed {
 		at += len(c.quote)
 	}
-	for t := python.NewTokenizer(c.src, min(at, len(c.src))); ; laterLine = true {
-		if tok := t.Next(); tok.Kind != python.TokenNewline && tok.Kind != python.TokenComment {
+	for t := syntax.NewTokenizer(c.src, min(at, len(c.src))); ; laterLine = true {
+		if tok := t.Next(); tok.Kind != syntax.TokenNewline && tok.Kind != syntax.TokenComment {
 			return c.src[tok.Start:], laterLine
 		}
 	}
@@ -50,18 +51,18 @@ func (c *cursor) followedBy(text string) bool {
 
 // cursorAt returns nil where nothing can be completed: in a comment, a number or an unusual string,
 // and right after a closing quote.
-func cursorAt(p *resolve.Program, s *resolve.Source, offset int) *cursor {
+func cursorAt(p *eval.Program, s *eval.Source, offset int) *cursor {
 	src := s.Tree.Source
 	if offset < 0 || offset > len(src) {
 		return nil
 	}
-	c := &cursor{src: src, span: python.Span{Start: offset, End: offset}}
+	c := &cursor{src: src, span: text.Span{Start: offset, End: offset}}
 	c.end = offset + wordLength(src[offset:])
 	patch := placeholder
 	switch tok := tokenAt(s.Tree, offset); {
-	case tok.Kind == python.TokenComment || tok.Kind == python.TokenNumber:
+	case tok.Kind == syntax.TokenComment || tok.Kind == syntax.TokenNumber:
 		return nil
-	case tok.Kind == python.TokenString && !inField(s.Tree, offset):
+	case tok.Kind == syntax.TokenString && !inField(s.Tree, offset):
 		var ok bool
 		if patch, ok = c.enterString(tok); !ok {
 			return nil
@@ -81,40 +82,40 @@ func cursorAt(p *resolve.Program, s *resolve.Source, offset int) *cursor {
 		}
 	}
 	if patch != "" {
-		s = resolve.NewSource(s.Path, python.Parse(src[:at]+patch+src[at:]))
+		s = eval.NewSource(s.Path, syntax.Parse(src[:at]+patch+src[at:]))
 	}
 	c.Resolver = p.Resolver(s)
 	if c.quote == "" {
 		offset++ // inside the placeholder, where no neighbour touches
 	}
-	c.node = python.NodeAt(s.Tree, offset)
+	c.node = syntax.NodeAt(s.Tree, offset)
 	return c
 }
 
 // bareArgument returns the word at the cursor if it is a whole positional argument, as a keyword is
 // while it is typed. The tree then has the node already, and the file need not be parsed again.
-func (c *cursor) bareArgument(tree *python.Module) *python.Name {
-	name, ok := python.NodeAt(tree, c.span.End).(*python.Name)
-	if !ok || c.typed() == "" || name.Range() != (python.Span{Start: c.span.Start, End: c.end}) {
+func (c *cursor) bareArgument(tree *syntax.Module) *syntax.Name {
+	name, ok := syntax.NodeAt(tree, c.span.End).(*syntax.Name)
+	if !ok || c.typed() == "" || name.Range() != (text.Span{Start: c.span.Start, End: c.end}) {
 		return nil
 	}
-	if arg, ok := name.Parent().(*python.Arg); !ok || arg.Range() != name.Range() {
+	if arg, ok := name.Parent().(*syntax.Arg); !ok || arg.Range() != name.Range() {
 		return nil
 	}
 	return name
 }
 
 // tokenAt returns the token that offset is in or at the end of.
-func tokenAt(tree *python.Module, offset int) python.Token {
+func tokenAt(tree *syntax.Module, offset int) syntax.Token {
 	from := 0
 	for _, stmt := range tree.Body {
 		if start := stmt.Range().Start; start < offset {
 			from = start
 		}
 	}
-	for t := python.NewTokenizer(tree.Source, from); ; {
-		if tok := t.Next(); tok.Start >= offset || tok.Kind == python.TokenEOF {
-			return python.Token{}
+	for t := syntax.NewTokenizer(tree.Source, from); ; {
+		if tok := t.Next(); tok.Start >= offset || tok.Kind == syntax.TokenEOF {
+			return syntax.Token{}
 		} else if tok.End >= offset {
 			return tok
 		}
@@ -122,13 +123,13 @@ func tokenAt(tree *python.Module, offset int) python.Token {
 }
 
 // inField reports whether offset is in the code of an f-string's replacement field.
-func inField(tree *python.Module, offset int) bool {
-	n := python.NodeAt(tree, offset)
-	if _, isString := n.(*python.Str); isString {
+func inField(tree *syntax.Module, offset int) bool {
+	n := syntax.NodeAt(tree, offset)
+	if _, isString := n.(*syntax.Str); isString {
 		return false
 	}
 	for ; n != nil; n = n.Parent() {
-		if field, ok := n.(*python.Field); ok {
+		if field, ok := n.(*syntax.Field); ok {
 			return field.Start < offset && offset < field.End
 		}
 	}
@@ -137,8 +138,8 @@ func inField(tree *python.Module, offset int) bool {
 
 // enterString puts the cursor in the string tok, and returns what must follow the string for it to
 // be read on its own.
-func (c *cursor) enterString(tok python.Token) (patch string, ok bool) {
-	body, offset := python.TokenBody(c.src, tok), c.span.End
+func (c *cursor) enterString(tok syntax.Token) (patch string, ok bool) {
+	body, offset := syntax.TokenBody(c.src, tok), c.span.End
 	if !body.Contains(offset) || body.Start != tok.Start+1 { // a prefix or triple quotes
 		return "", false
 	}
@@ -163,14 +164,14 @@ func (c *cursor) enterString(tok python.Token) (patch string, ok bool) {
 }
 
 // inBrackets reports whether the string tok starts an element of a display, as far as the text before it shows.
-func (c *cursor) inBrackets(tok python.Token) bool {
+func (c *cursor) inBrackets(tok syntax.Token) bool {
 	before := strings.TrimRight(c.src[:tok.Start], " \t")
 	return before != "" && strings.ContainsAny(before[len(before)-1:], "{[,\r\n")
 }
 
 func lineEndsOpen(src string, offset int) bool {
-	for t := python.NewTokenizer(src, offset); ; {
-		if tok := t.Next(); tok.Open || tok.Kind == python.TokenNewline || tok.Kind == python.TokenEOF {
+	for t := syntax.NewTokenizer(src, offset); ; {
+		if tok := t.Next(); tok.Open || tok.Kind == syntax.TokenNewline || tok.Kind == syntax.TokenEOF {
 			return tok.Open
 		}
 	}
@@ -186,8 +187,8 @@ func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(t
 func (c *cursor) quoteStyle() byte {
 	quote := c.quote
 	for n := c.node; n != nil && quote == ""; n = n.Parent() {
-		python.Inspect(n, func(n python.Node) bool {
-			if s, ok := n.(*python.Str); ok && quote == "" && len(s.Parts[0].Quote) == 1 {
+		syntax.Inspect(n, func(n syntax.Node) bool {
+			if s, ok := n.(*syntax.Str); ok && quote == "" && len(s.Parts[0].Quote) == 1 {
 				quote = s.Parts[0].Quote
 			}
 			return quote == ""

@@ -8,9 +8,9 @@ import (
 	"testing"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -23,7 +23,7 @@ var wrongExamples = []string{
 
 // TestEveryKeyOfTheExamples deletes each key of an SDK's examples in turn, and asks for it back.
 func TestEveryKeyOfTheExamples(t *testing.T) {
-	sdks := resolvetest.Catalog(t, "gcp-7.30.0")
+	sdks := evaltest.Catalog(t, "gcp-7.30.0")
 	paths, _ := filepath.Glob(filepath.Join(testenv.Examples(t, "gcp-7.30.0"), "*.py"))
 	var places, top, maps int
 	var missed []string
@@ -33,12 +33,12 @@ func TestEveryKeyOfTheExamples(t *testing.T) {
 			t.Fatal(err)
 		}
 		text := string(data)
-		p, s := resolvetest.Single(sdks, text)
+		p, s := evaltest.Single(sdks, text)
 		for _, key := range keysOf(s.Tree) {
 			body := key.Parts[0].Body
 			name := text[body.Start:body.End]
 			ask := func(typed string) []string {
-				p, s := resolvetest.Single(sdks, text[:body.Start]+typed+text[body.End:])
+				p, s := evaltest.Single(sdks, text[:body.Start]+typed+text[body.End:])
 				return labelsOf(At(p, s, body.Start+len(typed), Options{}))
 			}
 			labels := ask("")
@@ -65,10 +65,10 @@ func TestEveryKeyOfTheExamples(t *testing.T) {
 	t.Logf("%d keys offered, %d (%.1f%%) in the top three after three letters; %d free-form keys", places, top, 100*float64(top)/float64(places), maps)
 }
 
-func keysOf(tree *python.Module) (keys []*python.Str) {
-	python.Inspect(tree, func(n python.Node) bool {
-		if item, ok := n.(*python.Item); ok {
-			if key, ok := item.Key.(*python.Str); ok {
+func keysOf(tree *syntax.Module) (keys []*syntax.Str) {
+	syntax.Inspect(tree, func(n syntax.Node) bool {
+		if item, ok := n.(*syntax.Item); ok {
+			if key, ok := item.Key.(*syntax.Str); ok {
 				keys = append(keys, key)
 			}
 		}
@@ -79,10 +79,10 @@ func keysOf(tree *python.Module) (keys []*python.Str) {
 
 // isFreeForm reports whether the SDK declares no keys for key's dict: it is a map, is turned into
 // JSON, or stands outside any call of the SDK.
-func isFreeForm(r *resolve.Resolver, key *python.Str) bool {
-	for n := python.Node(key); n != nil; n = n.Parent() {
+func isFreeForm(r *eval.Resolver, key *syntax.Str) bool {
+	for n := syntax.Node(key); n != nil; n = n.Parent() {
 		switch n := n.(type) {
-		case *python.Call:
+		case *syntax.Call:
 			callee := r.Source().Tree.Text(n.Func)
 			if strings.HasPrefix(callee, "gcp.") {
 				return false
@@ -90,7 +90,7 @@ func isFreeForm(r *resolve.Resolver, key *python.Str) bool {
 			if callee == "json.dumps" || callee == "pulumi.Output.json_dumps" {
 				return true
 			}
-		case *python.Dict:
+		case *syntax.Dict:
 			if places := r.Expected(n); len(places) == 1 && places[0].Type.Kind == catalog.KindMap && places[0].Type.Elem.Kind != catalog.KindObject {
 				return true
 			}

@@ -4,7 +4,7 @@ package completion
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/hover"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Options are the settings that bear on completion.
@@ -34,7 +34,7 @@ type Item struct {
 	Filter     string
 	Deprecated bool
 	// Span is the text that accepting replaces. It ends at the cursor and lies on one line.
-	Span python.Span
+	Span text.Span
 	// ReplaceEnd is the end of the word under the cursor, for editors that overwrite it.
 	ReplaceEnd int
 	Text       string // what to insert, as plain text

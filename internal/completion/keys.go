@@ -7,7 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // fieldCandidate returns f under label, which is one of its spellings.
@@ -34,8 +34,8 @@ func fieldCandidate(f lookup.Field, kind Kind, label string) candidate {
 
 // keywordContext is the start of an argument.
 type keywordContext struct {
-	call *python.Call
-	arg  *python.Arg
+	call *syntax.Call
+	arg  *syntax.Arg
 }
 
 func (ctx keywordContext) complete(q *request) Result {
@@ -70,7 +70,7 @@ func (ctx keywordContext) complete(q *request) Result {
 }
 
 // keyContext is a key of a dict, with or without quotes.
-type keyContext struct{ dict, key python.Expr }
+type keyContext struct{ dict, key syntax.Expr }
 
 func (ctx keyContext) complete(q *request) Result {
 	fields := lookup.Keys(q.Resolver, ctx.dict)
@@ -84,7 +84,7 @@ func (ctx keyContext) complete(q *request) Result {
 		}
 	}
 	snake := q.snakeIn(ctx.dict)
-	_, subscript := ctx.key.Parent().(*python.Subscript)
+	_, subscript := ctx.key.Parent().(*syntax.Subscript)
 	var candidates []candidate
 	for _, f := range fields {
 		if slices.Contains(written, f.Name) || slices.Contains(written, f.Wire) {
@@ -105,7 +105,7 @@ func (ctx keyContext) complete(q *request) Result {
 
 // stringText returns what to insert for the cursor's string to hold value, with the quotes that it lacks.
 func (q *request) stringText(value string) string {
-	literal := python.Quote(value, q.style)
+	literal := syntax.Quote(value, q.style)
 	switch {
 	case q.quote == "":
 		return literal
@@ -118,7 +118,7 @@ func (q *request) stringText(value string) string {
 // pathContext is a property path in a resource's options.
 type pathContext struct {
 	paths   lookup.Paths
-	element python.Expr
+	element syntax.Expr
 }
 
 func (ctx pathContext) complete(q *request) Result {
@@ -126,7 +126,7 @@ func (ctx pathContext) complete(q *request) Result {
 	parent := typed[:strings.LastIndexByte(typed, '.')+1]
 	fields, wireParent := ctx.paths.Below(parent)
 	var written []string
-	for _, other := range ctx.element.Parent().(*python.Seq).Elems {
+	for _, other := range ctx.element.Parent().(*syntax.Seq).Elems {
 		if text, ok := q.StringValue(other); ok && other != ctx.element {
 			written = append(written, text)
 		}

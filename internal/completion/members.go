@@ -7,23 +7,23 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // attributeContext is the name after a dot.
-type attributeContext struct{ attribute *python.Attribute }
+type attributeContext struct{ attribute *syntax.Attribute }
 
 func (ctx attributeContext) complete(q *request) Result {
 	var candidates []candidate
-	if m, ok := q.Value(ctx.attribute.Value).(resolve.Member); ok {
+	if m, ok := q.Value(ctx.attribute.Value).(eval.Member); ok {
 		switch m := m.Member.(type) {
 		case *catalog.Module:
 			return q.completeModule(m, isCallable(q, ctx.attribute))
 		case *catalog.Enum:
 			candidates = enumMembers(m)
 		case *catalog.Resource:
-			if _, ok := q.Attribute(resolve.Member{Member: m}, "get")[0].(resolve.Getter); ok {
+			if _, ok := q.Attribute(eval.Member{Member: m}, "get")[0].(eval.Getter); ok {
 				get := Item{Label: "get", Kind: Function, Detail: "read an existing " + m.Name, Doc: hover.Subject{Member: m}}
 				candidates = []candidate{{Item: get}}
 			}
@@ -47,18 +47,18 @@ func enumMembers(enum *catalog.Enum) []candidate {
 }
 
 // isCallable reports whether arguments may be written after e: it has none yet, and is no type.
-func isCallable(q *request, e python.Expr) bool {
+func isCallable(q *request, e syntax.Expr) bool {
 	if q.followedBy("(") || q.followedBy(".") {
 		return false
 	}
-	for child := python.Node(e); child.Parent() != nil; child = child.Parent() {
+	for child := syntax.Node(e); child.Parent() != nil; child = child.Parent() {
 		switch parent := child.Parent().(type) {
-		case *python.Param:
-			return child != python.Node(parent.Annotation)
-		case *python.AnnAssign:
-			return child != python.Node(parent.Annotation)
-		case *python.FuncDef, *python.ClassDef:
-			_, inBody := child.(python.Stmt)
+		case *syntax.Param:
+			return child != syntax.Node(parent.Annotation)
+		case *syntax.AnnAssign:
+			return child != syntax.Node(parent.Annotation)
+		case *syntax.FuncDef, *syntax.ClassDef:
+			_, inBody := child.(syntax.Stmt)
 			return inBody
 		}
 	}
@@ -127,7 +127,7 @@ func (q *request) completeModule(m *catalog.Module, callable bool) Result {
 // importPathContext is a part of the dotted path in an import; parents are the parts before it.
 type importPathContext struct{ parents []string }
 
-func importPath(c *cursor, path []python.Ident) context {
+func importPath(c *cursor, path []syntax.Ident) context {
 	var parents []string
 	for _, part := range path {
 		if part.Contains(c.span.End) {
@@ -152,7 +152,7 @@ func (ctx importPathContext) complete(q *request) Result {
 }
 
 // importNameContext is a name after "from module import".
-type importNameContext struct{ stmt *python.Import }
+type importNameContext struct{ stmt *syntax.Import }
 
 func (ctx importNameContext) complete(q *request) Result {
 	m := sdkModule(q.ImportedModule(ctx.stmt))
@@ -160,13 +160,13 @@ func (ctx importNameContext) complete(q *request) Result {
 		return Result{}
 	}
 	return q.ranked(entries(m, func(e catalog.Entry) bool {
-		return !slices.ContainsFunc(ctx.stmt.Names, func(a *python.Alias) bool { return len(a.Path) > 0 && a.Path[0].Text == e.Name })
+		return !slices.ContainsFunc(ctx.stmt.Names, func(a *syntax.Alias) bool { return len(a.Path) > 0 && a.Path[0].Text == e.Name })
 	}))
 }
 
-func sdkModule(values []resolve.Value) *catalog.Module {
+func sdkModule(values []eval.Value) *catalog.Module {
 	for _, v := range values {
-		if member, ok := v.(resolve.Member); ok {
+		if member, ok := v.(eval.Member); ok {
 			m, _ := member.Member.(*catalog.Module)
 			return m
 		}

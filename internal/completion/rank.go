@@ -8,8 +8,8 @@ import (
 	"github.com/sahilm/fuzzy"
 
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // candidate is an Item before it is ranked.
@@ -82,7 +82,7 @@ const maxItems = 1000
 // result turns ranked candidates into items that replace what is typed.
 func (q *request) result(ranked []*candidate) Result { return finish(q.typed(), q.span, q.end, ranked) }
 
-func finish(typed string, span python.Span, end int, ranked []*candidate) Result {
+func finish(typed string, span text.Span, end int, ranked []*candidate) Result {
 	result := Result{Incomplete: len(ranked) > maxItems}
 	result.Items = slices.Grow(result.Items, min(len(ranked), maxItems))
 	for _, c := range ranked[:min(len(ranked), maxItems)] {
@@ -107,7 +107,7 @@ func (q *request) ranked(candidates []candidate) Result { return q.result(rank(q
 
 // Rank is ranked for a caller that has its own candidates, in a file that is not Python. They replace
 // what is typed in text, or, for editors that overwrite, the word up to end.
-func Rank(text string, typed python.Span, end int, items []Item) Result {
+func Rank(text string, typed text.Span, end int, items []Item) Result {
 	candidates := make([]candidate, len(items))
 	for i, item := range items {
 		candidates[i].Item = item

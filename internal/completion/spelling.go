@@ -5,8 +5,8 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 func spell(p *catalog.Property, snake bool) string {
@@ -18,15 +18,15 @@ func spell(p *catalog.Property, snake bool) string {
 
 // snakeIn reports whether the keys of a dict at e are to be written in snake_case: never where they
 // would be sent untranslated, else as in the dicts around it, as its annotation demands, or as configured.
-func (q *request) snakeIn(e python.Expr) bool {
+func (q *request) snakeIn(e syntax.Expr) bool {
 	if q.isSpread(e) {
 		return true
 	}
-	if slices.ContainsFunc(q.Expected(e), func(p resolve.Place) bool { return !p.Translated && !p.Annotation }) {
+	if slices.ContainsFunc(q.Expected(e), func(p eval.Place) bool { return !p.Translated && !p.Annotation }) {
 		return false
 	}
-	for n := python.Node(e); n != nil; n = n.Parent() {
-		if dict, ok := n.(python.Expr); ok && q.isDict(dict) && !q.isSpread(dict) {
+	for n := syntax.Node(e); n != nil; n = n.Parent() {
+		if dict, ok := n.(syntax.Expr); ok && q.isDict(dict) && !q.isSpread(dict) {
 			if lead := q.snakeLead(dict); lead != 0 {
 				return lead > 0
 			}
@@ -36,20 +36,20 @@ func (q *request) snakeIn(e python.Expr) bool {
 }
 
 // isSpread reports whether e is a dict whose keys become keywords.
-func (q *request) isSpread(e python.Expr) bool {
-	return slices.ContainsFunc(q.Expected(e), func(p resolve.Place) bool { return p.Keywords })
+func (q *request) isSpread(e syntax.Expr) bool {
+	return slices.ContainsFunc(q.Expected(e), func(p eval.Place) bool { return p.Keywords })
 }
 
-func (q *request) isDict(e python.Expr) bool {
-	if call, ok := e.(*python.Call); ok {
+func (q *request) isDict(e syntax.Expr) bool {
+	if call, ok := e.(*syntax.Call); ok {
 		return lookup.IsDictCall(q.Resolver, call)
 	}
-	_, ok := e.(*python.Dict)
+	_, ok := e.(*syntax.Dict)
 	return ok
 }
 
 // snakeLead returns how many more of a dict's keys are in snake_case than in camelCase.
-func (q *request) snakeLead(dict python.Expr) (lead int) {
+func (q *request) snakeLead(dict syntax.Expr) (lead int) {
 	fields := lookup.Keys(q.Resolver, dict)
 	for _, key := range lookup.KeysIn(q.Resolver, dict) {
 		switch f, ok := fields.ByKey(key); {
@@ -64,11 +64,11 @@ func (q *request) snakeLead(dict python.Expr) (lead int) {
 }
 
 // hasTypedDict reports whether e passes through an annotation with an SDK's TypedDict, whose keys are snake_case.
-func (q *request) hasTypedDict(e python.Expr) bool {
+func (q *request) hasTypedDict(e syntax.Expr) bool {
 	for _, carrier := range q.Flow(e).Carriers {
 		for _, annotation := range q.Annotations(carrier.Holder) {
 			for _, mention := range q.Mentions(annotation) {
-				member, _ := mention.Value.(resolve.Member)
+				member, _ := mention.Value.(eval.Member)
 				if _, isTwin := member.Member.(*catalog.Twin); isTwin {
 					return true
 				}
@@ -79,7 +79,7 @@ func (q *request) hasTypedDict(e python.Expr) bool {
 }
 
 // translates reports whether snake_case keys in the arguments of a call are certain to be sent as wire names.
-func translates(callee *resolve.Callee) bool {
+func translates(callee *eval.Callee) bool {
 	if callee == nil {
 		return false
 	}

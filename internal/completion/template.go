@@ -7,8 +7,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // maxTemplateDepth stops a template at types that require themselves.
@@ -116,7 +116,7 @@ func (t *template) object(o *catalog.Object, snake bool) {
 		return
 	}
 	t.lines("{", "}", len(required), func(i int) {
-		t.text(python.Quote(spell(required[i], snake), t.quote) + ": ")
+		t.text(syntax.Quote(spell(required[i], snake), t.quote) + ": ")
 		t.property(required[i], snake)
 	})
 }
@@ -152,13 +152,13 @@ func (q *request) entrySnippet(head string, typ *catalog.Type, snake bool) strin
 }
 
 // hasLaterSibling reports whether the call or the display that n is an entry of has another after it.
-func hasLaterSibling(n python.Node) bool {
+func hasLaterSibling(n syntax.Node) bool {
 	switch n.Parent().(type) {
-	case *python.Arg, *python.Item:
+	case *syntax.Arg, *syntax.Item:
 		n = n.Parent()
 	}
 	found := false
-	python.Children(n.Parent(), func(sibling python.Node) { found = found || sibling.Range().Start >= n.Range().End })
+	syntax.Children(n.Parent(), func(sibling syntax.Node) { found = found || sibling.Range().Start >= n.Range().End })
 	return found
 }
 
@@ -187,7 +187,7 @@ func (q *request) resourceTemplate(c candidate, resource *catalog.Resource) *can
 }
 
 // valueTemplate returns the candidate that is a dict, or a list of one, with its required fields, if the place takes such.
-func (q *request) valueTemplate(place resolve.Place, snake bool) []candidate {
+func (q *request) valueTemplate(place eval.Place, snake bool) []candidate {
 	if !hasRequired(place.Type) {
 		return nil
 	}

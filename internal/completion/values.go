@@ -5,20 +5,20 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // valueContext is a string or a bare word where a value goes.
-type valueContext struct{ value python.Expr }
+type valueContext struct{ value syntax.Expr }
 
 func (ctx valueContext) complete(q *request) Result {
 	var candidates []candidate
 	seen := q.listedBeside(ctx.value)
 	places := q.Expected(ctx.value)
-	if arg, ok := ctx.value.Parent().(*python.Arg); ok && places == nil {
+	if arg, ok := ctx.value.Parent().(*syntax.Arg); ok && places == nil {
 		if f, ok := lookup.KeywordField(q.Resolver, arg); ok { // an option of the core package
-			places = []resolve.Place{{Type: f.Type, Property: f.Property, Owner: f.Owner}}
+			places = []eval.Place{{Type: f.Type, Property: f.Property, Owner: f.Owner}}
 		}
 	}
 	for _, place := range places {
@@ -50,12 +50,12 @@ func (ctx valueContext) complete(q *request) Result {
 }
 
 // listedBeside returns the other strings of the list that e is an element of, as source.
-func (q *request) listedBeside(e python.Expr) []string {
+func (q *request) listedBeside(e syntax.Expr) []string {
 	var listed []string
-	if list, ok := e.Parent().(*python.Seq); ok {
+	if list, ok := e.Parent().(*syntax.Seq); ok {
 		for _, other := range list.Elems {
 			if text, ok := q.StringValue(other); ok && other != e {
-				listed = append(listed, python.Quote(text, '"'))
+				listed = append(listed, syntax.Quote(text, '"'))
 			}
 		}
 	}

@@ -12,14 +12,14 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/filestate"
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // content is a parsed file, or the reason why there is none and perhaps a stand-in. It never changes.
 type content struct {
-	source *resolve.Source
-	form   python.Form
+	source *eval.Source
+	form   syntax.Form
 	disk   *Disk
 	err    error
 }
@@ -68,19 +68,19 @@ func (c *fileCache) load(path, real string, info fs.FileInfo) *content {
 
 // Decode returns the text of the file at path. Unlike Python, YAML may be in UTF-16, which is what
 // PowerShell's redirection writes.
-func Decode(path string, data []byte) (string, python.Form, error) {
+func Decode(path string, data []byte) (string, syntax.Form, error) {
 	wide := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
 	if !wide || !project.IsStackFile(path) {
-		return python.Decode(data)
+		return syntax.Decode(data)
 	}
 	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)
-	return string(text), python.Form{BOM: true, Encoding: "UTF-16"}, err
+	return string(text), syntax.Form{BOM: true, Encoding: "UTF-16"}, err
 }
 
 // standIn parses what can be made out of a file that does not decode, so that its uses of other files'
 // values stay in sight. The error in its tree keeps it from being edited.
-func standIn(path string, data []byte, cause error) *resolve.Source {
-	tree := python.Parse(strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), ""))
-	tree.Errors = slices.Insert(tree.Errors, 0, python.Error{Message: cause.Error()})
-	return resolve.NewSource(path, tree)
+func standIn(path string, data []byte, cause error) *eval.Source {
+	tree := syntax.Parse(strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), ""))
+	tree.Errors = slices.Insert(tree.Errors, 0, syntax.Error{Message: cause.Error()})
+	return eval.NewSource(path, tree)
 }

@@ -7,18 +7,18 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/completion"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/navigate"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // The editor's answers are plain structs in byte offsets. These are the ones that other packages
 // define, under names that spare a front end from importing those packages.
 type (
-	Span           = python.Span
-	Edit           = python.Edit
+	Span           = text.Span
+	Edit           = text.Edit
 	CompletionItem = completion.Item
 	CompletionKind = completion.Kind
 	Hover          = hover.Result

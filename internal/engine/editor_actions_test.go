@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 func documentWith(t *testing.T, text string) *Document {
@@ -30,7 +30,7 @@ func resultOf(t *testing.T, a Action) string {
 	if err != nil {
 		return err.Error()
 	}
-	text, err := python.Apply(changes[0].Text, changes[0].Edits)
+	text, err := text.Apply(changes[0].Text, changes[0].Edits)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // editorOptions is MigrateOptions for an editor, which offers snake_case where the command line
@@ -25,7 +25,7 @@ func (f *File) whyNoRewrite() string {
 	}
 	tree := f.Source.Tree
 	if len(tree.Errors) > 0 {
-		line, _ := python.NewLines(tree.Source).Position(tree.Errors[0].Start)
+		line, _ := text.NewLines(tree.Source).Position(tree.Errors[0].Start)
 		return fmt.Sprintf("there is a syntax error on line %d: %s", line, tree.Errors[0].Message)
 	}
 	if why := f.snapshot.OutOfScope(f.Source.Path); why != "" {
@@ -46,7 +46,7 @@ func (f *File) whyNoRewrite() string {
 // change puts edits in order, and refuses them if they would break a file that was valid.
 func (f *File) change(edits []Edit) (Change, error) {
 	tree := f.Source.Tree
-	result, err := python.Apply(tree.Source, edits)
+	result, err := text.Apply(tree.Source, edits)
 	if err == nil && len(tree.Errors) == 0 && len(parse(f.Source.Path, result).Tree.Errors) > 0 {
 		err = errors.New("the result would have a syntax error")
 	}
@@ -54,7 +54,7 @@ func (f *File) change(edits []Edit) (Change, error) {
 		return Change{}, fmt.Errorf("%s was left alone because of a fault in infra-lsp: %w", f.Source.Path, err)
 	}
 	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, python.CompareEdits)
+	slices.SortStableFunc(edits, text.CompareEdits)
 	return Change{Path: f.Source.Path, Text: tree.Source, Edits: edits}, nil
 }
 

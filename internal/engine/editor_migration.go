@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 )
 
 // Migration is the outcome of migrating a file or a workspace for an editor. Nothing has been written.
@@ -42,9 +42,9 @@ func (s *Snapshot) MigrateAll(ctx context.Context, roots []string, progress func
 	for _, err := range selection.Errors {
 		m.noteError(err.Error())
 	}
-	var programs []*resolve.Program
-	targets := map[*resolve.Program][]*resolve.Source{}
-	options := map[*resolve.Source]migrate.Options{}
+	var programs []*eval.Program
+	targets := map[*eval.Program][]*eval.Source{}
+	options := map[*eval.Source]migrate.Options{}
 	for i, path := range selection.Files {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -59,7 +59,7 @@ func (s *Snapshot) MigrateAll(ctx context.Context, roots []string, progress func
 	}
 	for i, p := range programs {
 		progress(51+48*i/len(programs), "Converting")
-		plan := migrate.Files(ctx, p, targets[p], func(s *resolve.Source) migrate.Options { return options[s] })
+		plan := migrate.Files(ctx, p, targets[p], func(s *eval.Source) migrate.Options { return options[s] })
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

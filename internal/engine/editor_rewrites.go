@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // rewrites returns the choices for the innermost Args call and the innermost dict at the start of a
@@ -17,15 +17,15 @@ func (d *Document) rewrites(at Span) []Action {
 		at.Start += len(selected) - len(code)
 	}
 	r := d.file.WithoutSchemas().Program.Resolver(d.file.Source)
-	var call *python.Call
-	var dict *python.Dict
-	for n := python.NodeAt(d.file.Source.Tree, at.Start); n != nil; n = n.Parent() {
+	var call *syntax.Call
+	var dict *syntax.Dict
+	for n := syntax.NodeAt(d.file.Source.Tree, at.Start); n != nil; n = n.Parent() {
 		switch n := n.(type) {
-		case *python.Call:
+		case *syntax.Call:
 			if call == nil && r.ArgsClass(n) != nil {
 				call = n
 			}
-		case *python.Dict:
+		case *syntax.Dict:
 			if dict == nil && len(r.Objects(n)) > 0 {
 				dict = n
 			}
@@ -69,7 +69,7 @@ func (d *Document) callRewrites(callee Span) []Action {
 }
 
 // dictRewrites offers the way back to an Args class, and each key style that would change a key.
-func (d *Document) dictRewrites(dict *python.Dict) []Action {
+func (d *Document) dictRewrites(dict *syntax.Dict) []Action {
 	f, inside := d.file, dict.Start+1
 	var actions []Action
 	if plan := migrate.Reverse(f.WithoutSchemas().Program, f.Source, inside); plan != nil {

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // SkippedCall is an Args call that the rules leave alone.
@@ -23,7 +23,7 @@ type Location struct {
 // Skipped returns the calls that are left alone. Their locations are in the text after the Changes
 // if applied is set, and else in the text before.
 func (m *Migration) Skipped(applied bool) []SkippedCall {
-	l := locator{edits: map[string][]Edit{}, texts: map[*resolve.Source]string{}, lines: map[*resolve.Source]*python.Lines{}}
+	l := locator{edits: map[string][]Edit{}, texts: map[*eval.Source]string{}, lines: map[*eval.Source]*text.Lines{}}
 	if applied {
 		for _, c := range m.Changes {
 			l.edits[c.Path] = c.Edits
@@ -45,15 +45,15 @@ func (m *Migration) Skipped(applied bool) []SkippedCall {
 // A locator follows spans through edits.
 type locator struct {
 	edits map[string][]Edit // by path
-	texts map[*resolve.Source]string
-	lines map[*resolve.Source]*python.Lines
+	texts map[*eval.Source]string
+	lines map[*eval.Source]*text.Lines
 }
 
-func (l locator) locate(s *resolve.Source, span Span) Location {
+func (l locator) locate(s *eval.Source, span Span) Location {
 	edits := l.edits[s.Path]
 	if l.lines[s] == nil {
-		l.texts[s], _ = python.Apply(s.Tree.Source, edits) // a Change has been tried already
-		l.lines[s] = python.NewLines(l.texts[s])
+		l.texts[s], _ = text.Apply(s.Tree.Source, edits) // a Change has been tried already
+		l.lines[s] = text.NewLines(l.texts[s])
 	}
 	at := Location{Path: s.Path, Text: l.texts[s], Span: Span{Start: shifted(span.Start, edits), End: shifted(span.End, edits)}}
 	at.Line, at.Column = l.lines[s].Position(at.Span.Start)

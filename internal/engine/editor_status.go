@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 )
 
 // Status is the environment and the SDKs that are in use, in the form that editors are sent.
@@ -49,5 +49,5 @@ func (d *Document) Status() Status {
 }
 
 func (f *File) imports(name string) bool {
-	return slices.ContainsFunc(f.Source.Imports(), func(ref resolve.ImportRef) bool { return ref.Name == name })
+	return slices.ContainsFunc(f.Source.Imports(), func(ref eval.ImportRef) bool { return ref.Name == name })
 }

@@ -7,16 +7,17 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // File is a parsed Python file in its project.
 type File struct {
-	Source  *resolve.Source
-	Program *resolve.Program // shared by the files of one repository in one snapshot
+	Source  *eval.Source
+	Program *eval.Program // shared by the files of one repository in one snapshot
 	Project *project.Project
-	Form    python.Form // how the text is encoded on disk; the zero value for an overlay
+	Form    syntax.Form // how the text is encoded on disk; the zero value for an overlay
 	Disk    *Disk       // nil for an overlay
 
 	snapshot *Snapshot
@@ -43,7 +44,7 @@ type Problem struct {
 	// Import is the package that is missing, and Span is where it is imported. Both are empty for a
 	// problem with the configuration.
 	Import string
-	Span   python.Span
+	Span   text.Span
 	// Path is the configuration file at fault, if there is one. Message does not repeat it.
 	Path    string
 	Message string

@@ -6,32 +6,33 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
 )
 
 // The engine's names for findings, which spare a front end from importing the rules.
 type (
-	Diagnostic    = check.Finding
-	DiagnosticFix = check.Fix
-	Severity      = check.Severity
+	Diagnostic    = finding.Finding
+	DiagnosticFix = finding.Fix
+	Severity      = finding.Severity
 )
 
 // The severities, worst first.
 const (
-	SeverityError       = check.Error
-	SeverityWarning     = check.Warning
-	SeverityInformation = check.Information
-	SeverityHint        = check.Hint
+	SeverityError       = finding.Error
+	SeverityWarning     = finding.Warning
+	SeverityInformation = finding.Information
+	SeverityHint        = finding.Hint
 )
 
 // Reports applies "select" and "ignore". A selection of rules does not hide a missing SDK, without
 // which they would pass in silence.
 func Reports(s project.Settings, rule string) bool {
-	selected := len(s.Select) == 0 || slices.Contains(s.Select, rule) || rule == check.MissingSDK
+	selected := len(s.Select) == 0 || slices.Contains(s.Select, rule) || rule == lint.MissingSDK
 	return selected && !slices.Contains(s.Ignore, rule)
 }
 
@@ -48,16 +49,16 @@ func (f *File) Findings() []Diagnostic {
 }
 
 func (f *File) selectsArgsClass() bool {
-	return slices.Contains(f.Project.Settings.Select, check.ArgsClass) && f.mayHint()
+	return slices.Contains(f.Project.Settings.Select, lint.ArgsClass) && f.mayHint()
 }
 
-func (f *File) mayHint() bool { return f.reports(check.ArgsClass) && f.whyNoRewrite() == "" }
+func (f *File) mayHint() bool { return f.reports(lint.ArgsClass) && f.whyNoRewrite() == "" }
 
 func (f *File) ruleFindings() []Diagnostic {
 	if f.IsStack() {
 		return stackconfig.Check(f.stack())
 	}
-	found := check.File(f.Program, f.Source, check.Options{Keys: f.editorOptions().Keys, Enabled: f.reports})
+	found := lint.File(f.Program, f.Source, lint.Options{Keys: f.editorOptions().Keys, Enabled: f.reports})
 	if f.host.schemas {
 		f.keepFixesOfSDKs(found)
 	}
@@ -94,7 +95,7 @@ func (f *File) argsClassHints(hints []migrate.Hint) []Diagnostic {
 			form = "the resource's keywords"
 		}
 		message := f.lastName(hint.Callee) + " can be written as " + form + "."
-		found[i] = Diagnostic{Span: hint.Callee, Rule: check.ArgsClass, Severity: SeverityHint, Message: message}
+		found[i] = Diagnostic{Span: hint.Callee, Rule: lint.ArgsClass, Severity: SeverityHint, Message: message}
 	}
 	return found
 }
@@ -103,9 +104,9 @@ func (f *File) argsClassHints(hints []migrate.Hint) []Diagnostic {
 // safe fix that does not touch an earlier edit. The next run takes up the others.
 func (f *File) SafeEdits(findings []Diagnostic) []Edit {
 	var edits []Edit
-	if slices.ContainsFunc(findings, func(x Diagnostic) bool { return x.Rule == check.ArgsClass }) {
-		options := func(*resolve.Source) migrate.Options { return f.editorOptions() }
-		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*resolve.Source{f.Source}, options).Files {
+	if slices.ContainsFunc(findings, func(x Diagnostic) bool { return x.Rule == lint.ArgsClass }) {
+		options := func(*eval.Source) migrate.Options { return f.editorOptions() }
+		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*eval.Source{f.Source}, options).Files {
 			edits = append(edits, plan.Edits...)
 		}
 	}

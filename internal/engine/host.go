@@ -9,7 +9,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 )
 
 type hostKey struct {
@@ -21,14 +21,14 @@ type hostKey struct {
 type host struct {
 	hostKey
 	snapshot *Snapshot
-	program  *resolve.Program
+	program  *eval.Program
 
 	walk    sync.Once
 	files   []string
 	modules memo.Map[string, bool]
 }
 
-func (h *host) Source(path string) *resolve.Source {
+func (h *host) Source(path string) *eval.Source {
 	return h.snapshot.content(h.snapshot.Abs(path)).source
 }
 
@@ -90,5 +90,5 @@ func (h *host) isModule(path, name string) bool {
 	}
 	// A script that imports its own name is named after the SDK, and does not stand in for it.
 	source := h.Source(path)
-	return source != nil && (isPackage || !slices.ContainsFunc(source.Imports(), func(ref resolve.ImportRef) bool { return ref.Name == name }))
+	return source != nil && (isPackage || !slices.ContainsFunc(source.Imports(), func(ref eval.ImportRef) bool { return ref.Name == name }))
 }

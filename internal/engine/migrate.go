@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 )
 
 // MigrateOptions returns the file's KeyStyle as options. They are usable even beside an error.

@@ -12,7 +12,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 )
 
 // Snapshot is the workspace at one moment. It is safe for concurrent use.
@@ -171,7 +171,7 @@ func (s *Snapshot) host(path string, schemas bool) *host {
 	key := hostKey{s.finder.RepositoryOf(path), schemas}
 	return s.hosts.Get(key, func() *host {
 		h := &host{snapshot: s, hostKey: key}
-		h.program = resolve.NewProgram(h)
+		h.program = eval.NewProgram(h)
 		return h
 	})
 }

@@ -6,17 +6,17 @@ import (
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
 )
 
 // parse returns the source of a Python file, or of a stack's file, which has no statements.
-func parse(path, text string) *resolve.Source {
+func parse(path, text string) *eval.Source {
 	if project.IsStackFile(path) {
-		return resolve.NewSource(path, stackconfig.Tree(text))
+		return eval.NewSource(path, stackconfig.Tree(text))
 	}
-	return resolve.NewSource(path, python.Parse(text))
+	return eval.NewSource(path, syntax.Parse(text))
 }
 
 // IsStack reports whether the file is a stack's configuration, and not Python.
@@ -49,7 +49,7 @@ func (f *File) configNamespaces() (namespaces []string) {
 		}
 		r := f.Program.Resolver(source)
 		for _, call := range source.Calls() {
-			arg := resolve.Argument(call, 0, "name")
+			arg := eval.Argument(call, 0, "name")
 			if arg == nil || !strings.HasSuffix(source.Tree.Text(call.Func), "Config") {
 				continue
 			}

@@ -5,13 +5,13 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
 // StackHits returns the keys of a stack's file that an upgrade hits, but for those that a comment silences.
-func (f *File) StackHits(d *upgrade.Diff) []check.Finding {
-	return slices.DeleteFunc(d.StackHits(f.stack()), func(hit check.Finding) bool { return f.Source.Ignored(hit.Span.Start, hit.Rule) })
+func (f *File) StackHits(d *upgrade.Diff) []finding.Finding {
+	return slices.DeleteFunc(d.StackHits(f.stack()), func(hit finding.Finding) bool { return f.Source.Ignored(hit.Span.Start, hit.Rule) })
 }
 
 // SnapshotWith is Snapshot, but every project has pkg in place of the version that it has installed, if any.

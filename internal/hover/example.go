@@ -6,9 +6,10 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // maxExampleLines is the length above which an example is cut down to the statement that matters.
@@ -20,12 +21,12 @@ func (w *writer) example(m catalog.Member, examples []string) {
 	if f, ok := m.(*catalog.Function); ok && f.OutputForm {
 		name = strings.TrimSuffix(name, "_output")
 	}
-	var chosen *python.Module
+	var chosen *syntax.Module
 	for _, example := range examples {
 		if !calls(example, name) || chosen != nil && isLong(example) {
 			continue
 		}
-		if tree := python.Parse(example); len(tree.Errors) == 0 {
+		if tree := syntax.Parse(example); len(tree.Errors) == 0 {
 			if chosen = tree; !isLong(example) {
 				break
 			}
@@ -46,7 +47,7 @@ func isLong(code string) bool { return strings.Count(code, "\n") >= maxExampleLi
 // shorten returns a long example's first statement that calls name, and a short one as it is.
 func shorten(code, name string) string {
 	if isLong(code) {
-		tree := python.Parse(code)
+		tree := syntax.Parse(code)
 		for _, stmt := range tree.Body {
 			if text := tree.Text(stmt); calls(text, name) {
 				return text
@@ -57,15 +58,15 @@ func shorten(code, name string) string {
 }
 
 // restyle returns an example as fix would leave it: with dicts for Args classes, in the project's key style.
-func restyle(example *python.Module, pkg *catalog.Package, snake bool) string {
+func restyle(example *syntax.Module, pkg *catalog.Package, snake bool) string {
 	// Wire names are right everywhere, so an example can take them where a deployed program could not.
 	options := migrate.Options{Keys: migrate.Camel, Rekey: true, Unsafe: true}
 	if snake {
 		options = migrate.Options{Keys: migrate.Snake, Rekey: true}
 	}
-	host := exampleHost{resolve.NewSource(filepath.FromSlash("/example/__main__.py"), example), pkg}
-	for _, file := range migrate.Document(resolve.NewProgram(host), host.source, options).Files {
-		if text, err := python.Apply(example.Source, file.Edits); err == nil {
+	host := exampleHost{eval.NewSource(filepath.FromSlash("/example/__main__.py"), example), pkg}
+	for _, file := range migrate.Document(eval.NewProgram(host), host.source, options).Files {
+		if text, err := text.Apply(example.Source, file.Edits); err == nil {
 			return text
 		}
 	}
@@ -74,11 +75,11 @@ func restyle(example *python.Module, pkg *catalog.Package, snake bool) string {
 
 // exampleHost is a project of one file and one provider.
 type exampleHost struct {
-	source *resolve.Source
+	source *eval.Source
 	pkg    *catalog.Package
 }
 
-func (h exampleHost) Source(path string) *resolve.Source {
+func (h exampleHost) Source(path string) *eval.Source {
 	if path == h.source.Path {
 		return h.source
 	}

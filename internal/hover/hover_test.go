@@ -9,7 +9,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/doctext/doctexttest"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
 	"github.com/infra-lsp/infra-lsp/internal/lookup/markertest"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 )
 
 // TestMarkers runs testdata/hover. Its verbs are none, on TEXT (what the hover covers), says TEXT and omits TEXT.
@@ -75,7 +75,7 @@ func TestNoDebris(t *testing.T) {
 					check(m.Declared().Name+"."+f.Name, f.Doc, func(raw string) string { return doctext.Clean(raw).Markdown() })
 				}
 			}
-			pkg := resolvetest.Catalog(t, env).Package("pulumi_gcp")
+			pkg := evaltest.Catalog(t, env).Package("pulumi_gcp")
 			catalog.Walk(pkg, func(m catalog.Member) {
 				if visit(m); len(objectsOf(m)) > 1 {
 					for _, o := range objectsOf(m) {

@@ -7,8 +7,9 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Options says how documentation is written.
@@ -20,7 +21,7 @@ type Options struct {
 
 // Result is the documentation of the code in Span.
 type Result struct {
-	Span python.Span
+	Span text.Span
 	Text string // Markdown, or plain text with Options.Plain
 }
 
@@ -40,7 +41,7 @@ type Subject struct {
 func FieldSubject(f lookup.Field) Subject { return Subject{Member: f.Owner, Property: f.Property} }
 
 // At returns the documentation of what is at offset.
-func At(p *resolve.Program, s *resolve.Source, offset int, o Options) (Result, bool) {
+func At(p *eval.Program, s *eval.Source, offset int, o Options) (Result, bool) {
 	subject, span, ok := SubjectAt(p, s, offset)
 	if !ok {
 		return Result{}, false
@@ -49,52 +50,52 @@ func At(p *resolve.Program, s *resolve.Source, offset int, o Options) (Result, b
 }
 
 // SubjectAt returns the part of an SDK that the name, keyword, key or value at offset refers to.
-func SubjectAt(p *resolve.Program, s *resolve.Source, offset int) (Subject, python.Span, bool) {
-	subject, span := locate(p.Resolver(s), python.NodeAt(s.Tree, offset), offset)
+func SubjectAt(p *eval.Program, s *eval.Source, offset int) (Subject, text.Span, bool) {
+	subject, span := locate(p.Resolver(s), syntax.NodeAt(s.Tree, offset), offset)
 	return subject, span, subject.Member != nil && span.Contains(offset)
 }
 
-func locate(r *resolve.Resolver, n python.Node, offset int) (Subject, python.Span) {
+func locate(r *eval.Resolver, n syntax.Node, offset int) (Subject, text.Span) {
 	switch n := n.(type) {
-	case *python.Name:
+	case *syntax.Name:
 		return valueSubject(r.Value(n)), n.Span
-	case *python.Attribute:
+	case *syntax.Attribute:
 		if f, ok := lookup.Attributes(r, n.Value).ByName(n.Attr.Text); ok {
 			return FieldSubject(f), n.Attr.Span
 		}
 		// Value(n) would be what a provider's setting holds, not the setting.
-		if parent, ok := r.Value(n.Value).(resolve.Member); ok {
+		if parent, ok := r.Value(n.Value).(eval.Member); ok {
 			return valueSubject(r.Attribute(parent, n.Attr.Text)[0]), n.Attr.Span
 		}
 		return valueSubject(r.Value(n)), n.Attr.Span
-	case *python.Arg:
+	case *syntax.Arg:
 		if f, ok := lookup.KeywordField(r, n); ok {
 			return FieldSubject(f), n.Keyword.Span
 		}
-	case *python.Str:
+	case *syntax.Str:
 		return stringSubject(r, n, offset)
-	case *python.Const:
+	case *syntax.Const:
 		return choiceSubject(r, n, lookup.Choice{Text: r.Source().Tree.Text(n)}), n.Span
-	case *python.Import:
+	case *syntax.Import:
 		if n.Level == 0 {
 			return moduleSubject(r, n.Module, offset)
 		}
-	case *python.Alias:
+	case *syntax.Alias:
 		return aliasSubject(r, n, offset)
 	}
-	return Subject{}, python.Span{}
+	return Subject{}, text.Span{}
 }
 
-func valueSubject(v resolve.Value) Subject {
+func valueSubject(v eval.Value) Subject {
 	switch v := v.(type) {
-	case resolve.Member:
+	case eval.Member:
 		s := MemberSubject(v.Member)
 		if _, opaque := s.Member.(*catalog.Opaque); !opaque || v.Declared().Doc.Source != nil {
 			return s
 		}
-	case resolve.Getter:
+	case eval.Getter:
 		return Subject{Member: v.Resource}
-	case resolve.EnumMember:
+	case eval.EnumMember:
 		return EnumSubject(v.Enum, v.Name)
 	}
 	return Subject{}
@@ -120,7 +121,7 @@ func EnumSubject(enum *catalog.Enum, name string) Subject {
 	return Subject{}
 }
 
-func stringSubject(r *resolve.Resolver, s *python.Str, offset int) (Subject, python.Span) {
+func stringSubject(r *eval.Resolver, s *syntax.Str, offset int) (Subject, text.Span) {
 	text, ok := r.StringValue(s)
 	if !ok {
 		return Subject{}, s.Span
@@ -138,7 +139,7 @@ func stringSubject(r *resolve.Resolver, s *python.Str, offset int) (Subject, pyt
 }
 
 // pathSubject returns the step at offset of the property path in src[body].
-func pathSubject(paths lookup.Paths, src string, body python.Span, offset int) (Subject, python.Span) {
+func pathSubject(paths lookup.Paths, src string, body text.Span, offset int) (Subject, text.Span) {
 	if !body.Contains(offset) {
 		return Subject{}, body
 	}
@@ -149,12 +150,12 @@ func pathSubject(paths lookup.Paths, src string, body python.Span, offset int) (
 	}
 	fields, _ := paths.Below(src[body.Start:start])
 	if f, ok := fields.ByKey(name); ok {
-		return FieldSubject(f), python.Span{Start: start, End: start + len(name)}
+		return FieldSubject(f), text.Span{Start: start, End: start + len(name)}
 	}
 	return Subject{}, body
 }
 
-func choiceSubject(r *resolve.Resolver, e python.Expr, written lookup.Choice) Subject {
+func choiceSubject(r *eval.Resolver, e syntax.Expr, written lookup.Choice) Subject {
 	for _, place := range r.Expected(e) {
 		choices := lookup.Choices(place.Type, place.Property)
 		i := slices.IndexFunc(choices, func(c lookup.Choice) bool { return c.Text == written.Text && c.IsString == written.IsString })
@@ -165,9 +166,9 @@ func choiceSubject(r *resolve.Resolver, e python.Expr, written lookup.Choice) Su
 	return Subject{}
 }
 
-func aliasSubject(r *resolve.Resolver, alias *python.Alias, offset int) (Subject, python.Span) {
+func aliasSubject(r *eval.Resolver, alias *syntax.Alias, offset int) (Subject, text.Span) {
 	onNewName := alias.As.Text != "" && alias.As.Contains(offset)
-	if !alias.Parent().(*python.Import).From && !onNewName {
+	if !alias.Parent().(*syntax.Import).From && !onNewName {
 		return moduleSubject(r, alias.Path, offset)
 	}
 	values := r.ImportValues(alias)
@@ -181,7 +182,7 @@ func aliasSubject(r *resolve.Resolver, alias *python.Alias, offset int) (Subject
 }
 
 // moduleSubject returns the module that path names up to its part at offset.
-func moduleSubject(r *resolve.Resolver, path []python.Ident, offset int) (Subject, python.Span) {
+func moduleSubject(r *eval.Resolver, path []syntax.Ident, offset int) (Subject, text.Span) {
 	var names []string
 	for _, part := range path {
 		if names = append(names, part.Text); part.Contains(offset) {
@@ -190,5 +191,5 @@ func moduleSubject(r *resolve.Resolver, path []python.Ident, offset int) (Subjec
 			}
 		}
 	}
-	return Subject{}, python.Span{}
+	return Subject{}, text.Span{}
 }

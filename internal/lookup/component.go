@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // userModule holds the objects that describe the user's own classes and functions.
@@ -17,7 +17,7 @@ func IsUsers(m catalog.Member) bool { return m.Declared().Module == userModule }
 
 // userParams describes each parameter of def as the input that it is handed to. **kwargs stands for
 // the inputs that the call which unpacks it leaves open. It returns nil if nothing reaches an SDK.
-func userParams(r *resolve.Resolver, name string, def *python.FuncDef, bound bool) *Params {
+func userParams(r *eval.Resolver, name string, def *syntax.FuncDef, bound bool) *Params {
 	if def == nil || bound && len(def.Params) == 0 {
 		return nil
 	}
@@ -30,17 +30,17 @@ func userParams(r *resolve.Resolver, name string, def *python.FuncDef, bound boo
 	for _, param := range declared {
 		reads := readsOf(def, param.Name.Text)
 		switch param.Kind {
-		case python.VarArgs:
+		case syntax.VarArgs:
 			continue
-		case python.VarKeywords:
+		case syntax.VarKeywords:
 			params.addForwarded(r, reads)
 			continue
-		case python.Ordinary, python.PositionalOnly:
+		case syntax.Ordinary, syntax.PositionalOnly:
 			params.Positional++
 		}
 		p, handed := handedTo(r, reads)
 		p.Name, p.Wire, p.Required = param.Name.Text, param.Name.Text, param.Default == nil
-		if !handed || param.Kind == python.PositionalOnly {
+		if !handed || param.Kind == syntax.PositionalOnly {
 			params.Own[p.Name] = true
 		}
 		if !handed && param.Annotation != nil {
@@ -54,11 +54,11 @@ func userParams(r *resolve.Resolver, name string, def *python.FuncDef, bound boo
 	return params
 }
 
-func readsOf(def *python.FuncDef, name string) []*python.Name {
-	var reads []*python.Name
+func readsOf(def *syntax.FuncDef, name string) []*syntax.Name {
+	var reads []*syntax.Name
 	for _, stmt := range def.Body {
-		python.Inspect(stmt, func(n python.Node) bool {
-			if read, ok := n.(*python.Name); ok && read.Text == name {
+		syntax.Inspect(stmt, func(n syntax.Node) bool {
+			if read, ok := n.(*syntax.Name); ok && read.Text == name {
 				reads = append(reads, read)
 			}
 			return true
@@ -68,7 +68,7 @@ func readsOf(def *python.FuncDef, name string) []*python.Name {
 }
 
 // handedTo returns a copy of the first input that one of reads ends up in.
-func handedTo(r *resolve.Resolver, reads []*python.Name) (catalog.Property, bool) {
+func handedTo(r *eval.Resolver, reads []*syntax.Name) (catalog.Property, bool) {
 	for _, read := range reads {
 		for _, place := range r.Expected(read) {
 			if p := place.Property; p != nil {
@@ -81,13 +81,13 @@ func handedTo(r *resolve.Resolver, reads []*python.Name) (catalog.Property, bool
 	return catalog.Property{Type: catalog.Any}, false
 }
 
-func (p *Params) addForwarded(r *resolve.Resolver, reads []*python.Name) {
+func (p *Params) addForwarded(r *eval.Resolver, reads []*syntax.Name) {
 	for _, read := range reads {
-		arg, _ := read.Parent().(*python.Arg)
+		arg, _ := read.Parent().(*syntax.Arg)
 		if arg == nil || arg.Stars != 2 {
 			continue
 		}
-		call, _ := arg.Parent().(*python.Call)
+		call, _ := arg.Parent().(*syntax.Call)
 		if call == nil || r.Callee(call) == nil {
 			continue
 		}
@@ -102,14 +102,14 @@ func (p *Params) addForwarded(r *resolve.Resolver, reads []*python.Name) {
 }
 
 // withExposed adds the public attributes that a component's methods set on self.
-func (fs Fields) withExposed(r *resolve.Resolver, def *python.ClassDef) Fields {
+func (fs Fields) withExposed(r *eval.Resolver, def *syntax.ClassDef) Fields {
 	if !r.IsComponent(def) {
 		return fs
 	}
 	owner := &catalog.Object{Decl: catalog.Decl{Name: def.Name.Text, Module: userModule}, Role: catalog.Output}
 	for _, c := range r.Lineage(def) {
 		for _, stmt := range c.Body {
-			method, ok := stmt.(*python.FuncDef)
+			method, ok := stmt.(*syntax.FuncDef)
 			if !ok || len(method.Params) == 0 {
 				continue
 			}
@@ -127,33 +127,33 @@ func (fs Fields) withExposed(r *resolve.Resolver, def *python.ClassDef) Fields {
 }
 
 // assignedAttribute matches "self.name = value" and "self.name: T = value".
-func assignedAttribute(self *python.Name) (name string, value python.Expr) {
-	target, ok := self.Parent().(*python.Attribute)
+func assignedAttribute(self *syntax.Name) (name string, value syntax.Expr) {
+	target, ok := self.Parent().(*syntax.Attribute)
 	if !ok {
 		return "", nil
 	}
 	switch stmt := target.Parent().(type) {
-	case *python.Assign:
+	case *syntax.Assign:
 		value = stmt.Value
-	case *python.AnnAssign:
+	case *syntax.AnnAssign:
 		value = stmt.Value
 	}
-	if value == python.Expr(target) {
+	if value == syntax.Expr(target) {
 		return "", nil
 	}
 	return target.Attr.Text, value
 }
 
 // exposed describes what a component stores: a resource, or an output of one.
-func exposed(r *resolve.Resolver, value python.Expr) catalog.Property {
+func exposed(r *eval.Resolver, value syntax.Expr) catalog.Property {
 	p := catalog.Property{Type: catalog.Any}
 	switch v := r.Value(value).(type) {
-	case resolve.Instance:
+	case eval.Instance:
 		p.Type = catalog.Named(catalog.KindResource, v.Resource.Name, func() catalog.Member { return v.Resource })
-	case resolve.Data:
+	case eval.Data:
 		p.Type = v.Type
 		// Only an SDK's own outputs are looked up: those of a component could lead back here.
-		if read, ok := value.(*python.Attribute); ok && !slices.ContainsFunc(r.Values(read.Value), isUserInstance) {
+		if read, ok := value.(*syntax.Attribute); ok && !slices.ContainsFunc(r.Values(read.Value), isUserInstance) {
 			if f, ok := Attributes(r, read.Value).ByName(read.Attr.Text); ok {
 				p.Doc, p.Secret, p.Deprecated = f.Doc, f.Secret, f.Deprecated
 			}
@@ -162,7 +162,7 @@ func exposed(r *resolve.Resolver, value python.Expr) catalog.Property {
 	return p
 }
 
-func isUserInstance(v resolve.Value) bool {
-	_, ok := v.(resolve.UserInstance)
+func isUserInstance(v eval.Value) bool {
+	_, ok := v.(eval.UserInstance)
 	return ok
 }

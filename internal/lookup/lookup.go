@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Field is a property and the object that has it.
@@ -98,21 +98,21 @@ func ObjectsIn(t *catalog.Type) []*catalog.Object {
 
 // DictOf returns the display in which key stands as a key, or nil. A key that has no colon yet can
 // make its dict read as a set. For d[key] it returns the display that made d.
-func DictOf(r *resolve.Resolver, key python.Expr) python.Expr {
+func DictOf(r *eval.Resolver, key syntax.Expr) syntax.Expr {
 	switch parent := key.Parent().(type) {
-	case *python.Subscript:
-		if _, quoted := key.(*python.Str); quoted && parent.Index == key {
-			literal, _ := r.Value(parent.Value).(resolve.Literal)
-			if dict, ok := literal.Expr.(*python.Dict); ok {
+	case *syntax.Subscript:
+		if _, quoted := key.(*syntax.Str); quoted && parent.Index == key {
+			literal, _ := r.Value(parent.Value).(eval.Literal)
+			if dict, ok := literal.Expr.(*syntax.Dict); ok {
 				return dict
 			}
 		}
-	case *python.Item:
-		if dict, ok := parent.Parent().(*python.Dict); ok && parent.Key == key {
+	case *syntax.Item:
+		if dict, ok := parent.Parent().(*syntax.Dict); ok && parent.Key == key {
 			return dict
 		}
-	case *python.Seq:
-		if parent.Kind == python.Set {
+	case *syntax.Seq:
+		if parent.Kind == syntax.Set {
 			return parent
 		}
 	}
@@ -121,7 +121,7 @@ func DictOf(r *resolve.Resolver, key python.Expr) python.Expr {
 
 // Keys returns the fields that dict can have. A dict whose brackets were forgotten, where a list of
 // objects is expected, has those of an element.
-func Keys(r *resolve.Resolver, dict python.Expr) Fields {
+func Keys(r *eval.Resolver, dict syntax.Expr) Fields {
 	objects := r.Objects(dict)
 	if objects == nil {
 		for _, place := range r.Expected(dict) {
@@ -134,11 +134,11 @@ func Keys(r *resolve.Resolver, dict python.Expr) Fields {
 }
 
 // IsDictCall reports whether call builds a dict from its keywords, as dict(...) and a TypedDict do.
-func IsDictCall(r *resolve.Resolver, call *python.Call) bool {
+func IsDictCall(r *eval.Resolver, call *syntax.Call) bool {
 	switch f := r.Value(call.Func).(type) {
-	case resolve.External:
+	case eval.External:
 		return f.Name == "dict"
-	case resolve.Member:
+	case eval.Member:
 		_, isTwin := f.Member.(*catalog.Twin)
 		return isTwin
 	}
@@ -146,20 +146,20 @@ func IsDictCall(r *resolve.Resolver, call *python.Call) bool {
 }
 
 // Attributes returns the outputs that can be read from e.
-func Attributes(r *resolve.Resolver, e python.Expr) Fields {
+func Attributes(r *eval.Resolver, e syntax.Expr) Fields {
 	var fields Fields
 	for _, v := range r.Values(e) {
 		switch v := v.(type) {
-		case resolve.Instance:
+		case eval.Instance:
 			fields = fields.withResource(v.Resource)
-		case resolve.Data:
+		case eval.Data:
 			for _, t := range v.Type.Alternatives() {
 				if resource, ok := t.Member().(*catalog.Resource); ok {
 					fields = fields.withResource(resource)
 				}
 				fields = fields.with(t.Object())
 			}
-		case resolve.UserInstance:
+		case eval.UserInstance:
 			fields = fields.withExposed(r, v.Def)
 		}
 	}

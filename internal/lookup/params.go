@@ -2,8 +2,8 @@ package lookup
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Params is what a call takes.
@@ -18,53 +18,53 @@ type Params struct {
 }
 
 // ParamsOf returns the parameters of call, or nil if it has nothing to do with Pulumi.
-func ParamsOf(r *resolve.Resolver, call *python.Call) *Params {
+func ParamsOf(r *eval.Resolver, call *syntax.Call) *Params {
 	if callee := r.Callee(call); callee != nil {
 		return sdkParams(r, call, callee)
 	}
 	switch f := r.Value(call.Func).(type) {
-	case resolve.Core:
+	case eval.Core:
 		if f.Name == "ResourceOptions" {
 			return &Params{Name: f.Name, Fields: FieldsOf(resourceOptions())}
 		}
-	case resolve.Member:
+	case eval.Member:
 		if twin, ok := f.Member.(*catalog.Twin); ok {
 			return &Params{Name: twin.Name, Member: twin, Fields: FieldsOf(twin.Of)}
 		}
-	case resolve.External:
+	case eval.External:
 		if f.Name == "dict" {
 			if fields := Keys(r, call); fields != nil {
 				return &Params{Name: f.Name, Fields: fields}
 			}
 		}
-	case resolve.UserClass:
+	case eval.UserClass:
 		return userParams(r, f.Def.Name.Text, r.Constructor(f.Def).Init, true)
-	case resolve.UserFunc:
-		if def, ok := f.Def.(*python.FuncDef); ok {
+	case eval.UserFunc:
+		if def, ok := f.Def.(*syntax.FuncDef); ok {
 			return userParams(r, def.Name.Text, def, f.Bound)
 		}
 	}
 	return nil
 }
 
-func sdkParams(r *resolve.Resolver, call *python.Call, callee *resolve.Callee) *Params {
+func sdkParams(r *eval.Resolver, call *syntax.Call, callee *eval.Callee) *Params {
 	params := &Params{Name: callee.Member.Declared().Name, Member: callee.Member}
 	switch callee.Kind {
-	case resolve.ResourceCall:
+	case eval.ResourceCall:
 		params.Fields, params.Positional = FieldsOf(resourceParams()).withKeywords(callee.Params), len(resourceParams().Properties)
 		// Bucket("b", BucketArgs(...)) ignores any input that is given as a keyword.
-		if args := resolve.Argument(call, 1, "args"); args != nil && r.ArgsClass(args) == callee.Params {
+		if args := eval.Argument(call, 1, "args"); args != nil && r.ArgsClass(args) == callee.Params {
 			own := required(field("args", catalog.TypeOf(callee.Params), "All the inputs of the resource."))
 			params.Fields = FieldsOf(coreObject("Resource", catalog.Input, nameParam(), own, optionsParam()))
 			params.Positional = len(params.Fields)
 		}
-	case resolve.GetCall:
+	case eval.GetCall:
 		params.Name += ".get"
 		params.Fields, params.Positional = FieldsOf(getParams()).withKeywords(callee.Params), len(getParams().Properties)
-	case resolve.FunctionCall:
+	case eval.FunctionCall:
 		params.Fields = FieldsOf(callee.Params, functionParams())
 		params.Positional = len(params.Fields)
-	case resolve.ArgsCall:
+	case eval.ArgsCall:
 		params.Fields = FieldsOf(callee.Params)
 	}
 	return params
@@ -86,8 +86,8 @@ func (fs Fields) withKeywords(inputs *catalog.Object) Fields {
 }
 
 // KeywordField returns the parameter that arg names, unless it is one of the user's that reaches no resource.
-func KeywordField(r *resolve.Resolver, arg *python.Arg) (Field, bool) {
-	if call, ok := arg.Parent().(*python.Call); ok && arg.Keyword.Text != "" {
+func KeywordField(r *eval.Resolver, arg *syntax.Arg) (Field, bool) {
+	if call, ok := arg.Parent().(*syntax.Call); ok && arg.Keyword.Text != "" {
 		if params := ParamsOf(r, call); params != nil && !params.Own[arg.Keyword.Text] {
 			if i := params.Index(arg); i >= 0 {
 				return params.Fields[i], true
@@ -98,7 +98,7 @@ func KeywordField(r *resolve.Resolver, arg *python.Arg) (Field, bool) {
 }
 
 // Index returns the position in Fields of the parameter that arg is passed for, or -1.
-func (p *Params) Index(arg *python.Arg) int {
+func (p *Params) Index(arg *syntax.Arg) int {
 	if arg.Keyword.Text != "" {
 		for i, f := range p.Fields {
 			if f.Name == arg.Keyword.Text || p.Name == "dict" && f.Wire == arg.Keyword.Text {
@@ -107,7 +107,7 @@ func (p *Params) Index(arg *python.Arg) int {
 		}
 		return -1
 	}
-	for i, other := range arg.Parent().(*python.Call).Args {
+	for i, other := range arg.Parent().(*syntax.Call).Args {
 		if i >= p.Positional || other.Stars != 0 || other.Keyword.Text != "" {
 			break
 		}
@@ -119,7 +119,7 @@ func (p *Params) Index(arg *python.Arg) int {
 }
 
 // Passed returns the names of the parameters that call has an argument for, other than except.
-func (p *Params) Passed(r *resolve.Resolver, call *python.Call, except *python.Arg) map[string]bool {
+func (p *Params) Passed(r *eval.Resolver, call *syntax.Call, except *syntax.Arg) map[string]bool {
 	passed := map[string]bool{}
 	for _, arg := range call.Args {
 		if i := p.Index(arg); i >= 0 && arg != except {
@@ -135,34 +135,34 @@ func (p *Params) Passed(r *resolve.Resolver, call *python.Call, except *python.A
 }
 
 // KeysIn returns the literal keys of the dict that e certainly is, with those of the dicts that it unpacks.
-func KeysIn(r *resolve.Resolver, e python.Expr) []string {
-	return appendKeys(nil, r, e, map[python.Expr]bool{})
+func KeysIn(r *eval.Resolver, e syntax.Expr) []string {
+	return appendKeys(nil, r, e, map[syntax.Expr]bool{})
 }
 
-func appendKeys(keys []string, r *resolve.Resolver, e python.Expr, seen map[python.Expr]bool) []string {
-	literal, _ := r.Value(e).(resolve.Literal)
+func appendKeys(keys []string, r *eval.Resolver, e syntax.Expr, seen map[syntax.Expr]bool) []string {
+	literal, _ := r.Value(e).(eval.Literal)
 	if seen[literal.Expr] {
 		return keys
 	}
 	seen[literal.Expr] = true
-	add := func(key python.Expr) {
+	add := func(key syntax.Expr) {
 		if text, ok := r.StringValue(key); ok {
 			keys = append(keys, text)
 		}
 	}
 	switch display := literal.Expr.(type) {
-	case *python.Dict:
+	case *syntax.Dict:
 		for _, item := range display.Items {
 			if item.Key == nil {
 				keys = appendKeys(keys, r, item.Value, seen)
 			}
 			add(item.Key)
 		}
-	case *python.Seq:
+	case *syntax.Seq:
 		for _, elem := range display.Elems {
 			add(elem)
 		}
-	case *python.Call:
+	case *syntax.Call:
 		for _, arg := range display.Args {
 			if arg.Keyword.Text != "" {
 				keys = append(keys, arg.Keyword.Text)

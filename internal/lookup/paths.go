@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Paths is the properties that an option such as ignore_changes can name.
@@ -16,16 +16,16 @@ type Paths struct {
 }
 
 // PathsAt returns what e can name, if it is an element of the list passed to such an option.
-func PathsAt(r *resolve.Resolver, e python.Expr) (Paths, bool) {
-	list, _ := e.Parent().(*python.Seq)
+func PathsAt(r *eval.Resolver, e syntax.Expr) (Paths, bool) {
+	list, _ := e.Parent().(*syntax.Seq)
 	if list == nil {
 		return Paths{}, false
 	}
 	holder := list.Parent()
-	for sum, ok := holder.(*python.Binary); ok; sum, ok = holder.(*python.Binary) {
+	for sum, ok := holder.(*syntax.Binary); ok; sum, ok = holder.(*syntax.Binary) {
 		holder = sum.Parent()
 	}
-	arg, _ := holder.(*python.Arg)
+	arg, _ := holder.(*syntax.Arg)
 	if arg == nil {
 		return Paths{}, false
 	}
@@ -33,8 +33,8 @@ func PathsAt(r *resolve.Resolver, e python.Expr) (Paths, bool) {
 	if !paths.Flat && !slices.Contains([]string{"ignore_changes", "replace_on_changes", "hide_diffs"}, arg.Keyword.Text) {
 		return Paths{}, false
 	}
-	options, _ := arg.Parent().(*python.Call)
-	if options == nil || r.Value(options.Func) != (resolve.Core{Name: "ResourceOptions"}) {
+	options, _ := arg.Parent().(*syntax.Call)
+	if options == nil || r.Value(options.Func) != (eval.Core{Name: "ResourceOptions"}) {
 		return Paths{}, false
 	}
 	resources, _ := r.ResourcesWith(options)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Choice is one of the values that a place is known to take.
@@ -19,16 +19,16 @@ type Choice struct {
 // Source returns c as a Python literal.
 func (c Choice) Source(quote byte) string {
 	if c.IsString {
-		return python.Quote(c.Text, quote)
+		return syntax.Quote(c.Text, quote)
 	}
 	return c.Text
 }
 
 // ChoiceOf returns the choice that a Python literal stands for.
 func ChoiceOf(literal string) Choice {
-	t := python.NewTokenizer(literal, 0)
-	if tok := t.Next(); tok.Kind == python.TokenString {
-		if text, ok := python.TokenValue(literal, tok); ok {
+	t := syntax.NewTokenizer(literal, 0)
+	if tok := t.Next(); tok.Kind == syntax.TokenString {
+		if text, ok := syntax.TokenValue(literal, tok); ok {
 			return Choice{Text: text, IsString: true}
 		}
 	}

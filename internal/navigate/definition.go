@@ -5,11 +5,11 @@ import (
 	"os"
 
 	"github.com/infra-lsp/infra-lsp/internal/hover"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 )
 
 // Definition returns the line of an SDK that declares the name, keyword, key or output at offset.
-func Definition(p *resolve.Program, s *resolve.Source, offset int) (Target, bool) {
+func Definition(p *eval.Program, s *eval.Source, offset int) (Target, bool) {
 	subject, origin, ok := hover.SubjectAt(p, s, offset)
 	if !ok {
 		return Target{}, false

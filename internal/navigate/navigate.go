@@ -2,7 +2,7 @@
 // definitions in the SDK, and the resources of a file.
 package navigate
 
-import "github.com/infra-lsp/infra-lsp/internal/python"
+import "github.com/infra-lsp/infra-lsp/internal/text"
 
 // Signature is the parameters of the call around a cursor.
 type Signature struct {
@@ -14,13 +14,13 @@ type Signature struct {
 
 // Param is one parameter of a Signature.
 type Param struct {
-	Span python.Span // its bytes in Signature.Label
-	Doc  string      // filled for the active parameter alone
+	Span text.Span // its bytes in Signature.Label
+	Doc  string    // filled for the active parameter alone
 }
 
 // Target is the declaration of the code in Origin.
 type Target struct {
-	Origin python.Span
+	Origin text.Span
 	Path   string
 	// Line counts from 0. Column and EndColumn are byte offsets into LineText, which lets the caller
 	// convert them without reading an SDK's large file again.
@@ -30,10 +30,10 @@ type Target struct {
 
 // Symbol is a resource that a file declares.
 type Symbol struct {
-	Name      string      // its Pulumi name, as written
-	Detail    string      // its type, and the variable that holds it
-	Component bool        // a ComponentResource class of the user's, with its resources as Children
-	Span      python.Span // the whole call or class
-	Selection python.Span // the name, inside Span
+	Name      string    // its Pulumi name, as written
+	Detail    string    // its type, and the variable that holds it
+	Component bool      // a ComponentResource class of the user's, with its resources as Children
+	Span      text.Span // the whole call or class
+	Selection text.Span // the name, inside Span
 	Children  []Symbol
 }

@@ -7,12 +7,13 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 	"github.com/infra-lsp/infra-lsp/internal/hover"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // SignatureAt returns the parameters of the innermost call around offset, if that has to do with Pulumi.
-func SignatureAt(p *resolve.Program, s *resolve.Source, offset int, o hover.Options) (Signature, bool) {
+func SignatureAt(p *eval.Program, s *eval.Source, offset int, o hover.Options) (Signature, bool) {
 	call := callAround(s.Tree, offset)
 	if call == nil {
 		return Signature{}, false
@@ -35,7 +36,7 @@ func SignatureAt(p *resolve.Program, s *resolve.Source, offset int, o hover.Opti
 		if i == params.Positional {
 			label += "*, "
 		}
-		param := Param{Span: python.Span{Start: len(label)}}
+		param := Param{Span: text.Span{Start: len(label)}}
 		label += doctext.Printable(f.Name + ": " + f.Type.String())
 		if !f.Required {
 			label += " = ..."
@@ -56,14 +57,14 @@ func SignatureAt(p *resolve.Program, s *resolve.Source, offset int, o hover.Opti
 }
 
 // callAround returns the innermost call whose parentheses hold offset.
-func callAround(tree *python.Module, offset int) *python.Call {
+func callAround(tree *syntax.Module, offset int) *syntax.Call {
 	if offset < 0 || offset > len(tree.Source) {
 		return nil
 	}
 	// A call that is not closed yet may end before the blanks that lead to the cursor.
 	typedEnd := len(strings.TrimRight(tree.Source[:offset], " \t\r\n"))
-	for n := python.NodeAt(tree, typedEnd); n != nil; n = n.Parent() {
-		if call, ok := n.(*python.Call); ok && call.Lparen < offset && (offset <= call.Rparen || call.Rparen == python.Unclosed) {
+	for n := syntax.NodeAt(tree, typedEnd); n != nil; n = n.Parent() {
+		if call, ok := n.(*syntax.Call); ok && call.Lparen < offset && (offset <= call.Rparen || call.Rparen == syntax.Unclosed) {
 			return call
 		}
 	}
@@ -72,9 +73,9 @@ func callAround(tree *python.Module, offset int) *python.Call {
 
 // activeName returns the parameter that the argument at offset is for. Where that is yet to be
 // typed, it is the next positional one, or the first keyword that fits what is there.
-func activeName(r *resolve.Resolver, params *lookup.Params, fields lookup.Fields, call *python.Call, offset int) string {
+func activeName(r *eval.Resolver, params *lookup.Params, fields lookup.Fields, call *syntax.Call, offset int) string {
 	tree := r.Source().Tree
-	var current *python.Arg
+	var current *syntax.Arg
 	before, keywords := 0, false
 	for _, arg := range call.Args {
 		if arg.Start > offset {
@@ -89,7 +90,7 @@ func activeName(r *resolve.Resolver, params *lookup.Params, fields lookup.Fields
 	}
 	passed, typed := params.Passed(r, call, current), ""
 	if current != nil {
-		if name, ok := current.Value.(*python.Name); ok && current.Keyword.Text == "" && current.Stars == 0 {
+		if name, ok := current.Value.(*syntax.Name); ok && current.Keyword.Text == "" && current.Stars == 0 {
 			typed = name.Text
 		} else if i := params.Index(current); i >= 0 {
 			return params.Fields[i].Name

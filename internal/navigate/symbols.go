@@ -8,28 +8,28 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Symbols returns the resources that s declares, in source order. Those inside a component class
 // are its children.
-func Symbols(p *resolve.Program, s *resolve.Source) []Symbol {
+func Symbols(p *eval.Program, s *eval.Source) []Symbol {
 	return symbolsIn(p.Resolver(s), s.Tree)
 }
 
-func symbolsIn(r *resolve.Resolver, root python.Node) []Symbol {
+func symbolsIn(r *eval.Resolver, root syntax.Node) []Symbol {
 	var symbols []Symbol
-	python.Inspect(root, func(n python.Node) bool {
+	syntax.Inspect(root, func(n syntax.Node) bool {
 		switch n := n.(type) {
-		case *python.ClassDef:
-			if python.Node(n) != root && r.IsComponent(n) {
+		case *syntax.ClassDef:
+			if syntax.Node(n) != root && r.IsComponent(n) {
 				symbols = append(symbols, Symbol{
 					Name: n.Name.Text, Detail: "component", Component: true, Span: n.Span, Selection: n.Name.Span, Children: symbolsIn(r, n),
 				})
 				return false
 			}
-		case *python.Call:
+		case *syntax.Call:
 			if typeName := resourceType(r, n); typeName != "" {
 				symbols = append(symbols, callSymbol(r, n, typeName))
 			}
@@ -40,25 +40,25 @@ func symbolsIn(r *resolve.Resolver, root python.Node) []Symbol {
 }
 
 // resourceType returns the type of the resource or component that call makes, or "".
-func resourceType(r *resolve.Resolver, call *python.Call) string {
+func resourceType(r *eval.Resolver, call *syntax.Call) string {
 	if callee := r.Callee(call); callee != nil {
 		switch callee.Kind {
-		case resolve.ResourceCall:
+		case eval.ResourceCall:
 			return catalog.QualifiedName(callee.Member)
-		case resolve.GetCall:
+		case eval.GetCall:
 			return catalog.QualifiedName(callee.Member) + ".get"
 		}
 	}
-	if class, ok := r.Value(call.Func).(resolve.UserClass); ok && r.IsComponent(class.Def) {
+	if class, ok := r.Value(call.Func).(eval.UserClass); ok && r.IsComponent(class.Def) {
 		return class.Def.Name.Text
 	}
 	return ""
 }
 
-func callSymbol(r *resolve.Resolver, call *python.Call, typeName string) Symbol {
+func callSymbol(r *eval.Resolver, call *syntax.Call, typeName string) Symbol {
 	tree := r.Source().Tree
 	symbol := Symbol{Detail: typeName, Span: call.Span, Selection: call.Func.Range()}
-	if name := resolve.Argument(call, 0, "resource_name"); name != nil {
+	if name := eval.Argument(call, 0, "resource_name"); name != nil {
 		text, ok := r.StringValue(name)
 		if !ok {
 			text = tree.Text(name)
@@ -66,9 +66,9 @@ func callSymbol(r *resolve.Resolver, call *python.Call, typeName string) Symbol 
 		symbol.Name, symbol.Selection = oneLine(text), name.Range()
 	}
 	switch stmt := call.Parent().(type) {
-	case *python.Assign:
+	case *syntax.Assign:
 		symbol.Detail += " as " + oneLine(tree.Text(stmt.Targets[0]))
-	case *python.AnnAssign:
+	case *syntax.AnnAssign:
 		symbol.Detail += " as " + oneLine(tree.Text(stmt.Target))
 	}
 	symbol.Name = cmp.Or(symbol.Name, typeName) // editors refuse a blank name

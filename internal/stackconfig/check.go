@@ -6,10 +6,12 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // maxSuggestions is how many names are offered for an unknown key.
@@ -17,9 +19,9 @@ const maxSuggestions = 3
 
 // Check returns the keys that their provider lacks or has deprecated, in order. It does not heed
 // ignore comments.
-func Check(f File) []check.Finding {
+func Check(f File) []finding.Finding {
 	r := newReader(f)
-	var found []check.Finding
+	var found []finding.Finding
 	for _, n := range scan(f.Text).nodes {
 		s, name := r.judged(n)
 		if s == nil {
@@ -29,7 +31,7 @@ func Check(f File) []check.Finding {
 			found = append(found, unknown(n, s, name))
 		} else if p != nil && p.Deprecated != "" {
 			message := fmt.Sprintf("%q is deprecated: %s", n.name, doctext.Clean(p.Deprecated).Sentence(deprecationLength))
-			found = append(found, check.Finding{Span: n.key, Rule: "deprecated", Severity: check.Information, Message: message, Deprecated: true})
+			found = append(found, finding.Finding{Span: n.key, Rule: "deprecated", Severity: finding.Information, Message: message, Deprecated: true})
 		}
 	}
 	return found
@@ -62,8 +64,8 @@ func (r *reader) isAllowed(n *node, s *scope, name string) bool {
 	return isSetting(n) && r.IsRead != nil && r.IsRead(s.pkg.Name, name)
 }
 
-func unknown(n *node, s *scope, name string) check.Finding {
-	f := check.Finding{Span: n.key, Rule: check.UnknownConfig, Severity: check.Warning}
+func unknown(n *node, s *scope, name string) finding.Finding {
+	f := finding.Finding{Span: n.key, Rule: lint.UnknownConfig, Severity: finding.Warning}
 	provider := strings.TrimSpace(s.pkg.Name + " " + s.pkg.Version)
 	f.Message = fmt.Sprintf("%s has no setting %q.", provider, name)
 	if !isSetting(n) {
@@ -84,8 +86,8 @@ func unknown(n *node, s *scope, name string) check.Finding {
 		}
 		// YAML refuses a key that is there twice.
 		if isPlain(near) && !n.hasSibling(prefix+near) {
-			edit := python.Edit{Span: python.Span{Start: n.key.End - len(name), End: n.key.End}, Text: near}
-			f.Fixes = append(f.Fixes, check.Fix{Title: fmt.Sprintf("Change to %q", prefix+near), Edits: []python.Edit{edit}})
+			edit := text.Edit{Span: text.Span{Start: n.key.End - len(name), End: n.key.End}, Text: near}
+			f.Fixes = append(f.Fixes, finding.Fix{Title: fmt.Sprintf("Change to %q", prefix+near), Edits: []text.Edit{edit}})
 		}
 	}
 	return f
@@ -102,5 +104,5 @@ func (n *node) hasSibling(key string) bool {
 
 // isPlain reports whether a provider's name for a key can be written into YAML as it is.
 func isPlain(name string) bool {
-	return python.IsIdentifier("_" + strings.NewReplacer("-", "", ".", "").Replace(name))
+	return syntax.IsIdentifier("_" + strings.NewReplacer("-", "", ".", "").Replace(name))
 }

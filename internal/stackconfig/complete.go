@@ -7,7 +7,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/completion"
 	"github.com/infra-lsp/infra-lsp/internal/lookup"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Trigger is the character that ends a namespace, after which an editor should ask for completions.
@@ -31,8 +32,8 @@ func Complete(f File, offset int) completion.Result {
 }
 
 // replace ranks the items for a word that holds the placeholder.
-func (r *reader) replace(word python.Span, offset int, items []completion.Item) completion.Result {
-	return completion.Rank(r.Text, python.Span{Start: word.Start, End: offset}, word.End-len(placeholder), items)
+func (r *reader) replace(word text.Span, offset int, items []completion.Item) completion.Result {
+	return completion.Rank(r.Text, text.Span{Start: word.Start, End: offset}, word.End-len(placeholder), items)
 }
 
 func (r *reader) keys(n *node, typed string) (items []completion.Item) {
@@ -103,5 +104,5 @@ func isText(word string) bool {
 	case "", "true", "false", "yes", "no", "on", "off", "y", "n", "null":
 		return false
 	}
-	return isPlain(word) && python.IsIdentifier(word[:1])
+	return isPlain(word) && syntax.IsIdentifier(word[:1])
 }

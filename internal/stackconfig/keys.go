@@ -2,16 +2,16 @@ package stackconfig
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Key is a key that its provider has.
 type Key struct {
-	Span     python.Span
+	Span     text.Span
 	Property *catalog.Property
 	// Shape is that of a list or a mapping below the key. Text and secrets can hold any, as JSON.
-	Shape check.Shape
+	Shape lint.Shape
 }
 
 // Keys returns the known keys of a file, at any depth, in order.
@@ -25,12 +25,12 @@ func Keys(f File) (keys []Key) {
 	return keys
 }
 
-func (n *node) shape() check.Shape {
+func (n *node) shape() lint.Shape {
 	switch {
 	case len(n.children) == 0 || n.children[0].bare || n.children[0].name == secureKey:
-		return check.AnyShape
+		return lint.AnyShape
 	case n.children[0].isItem:
-		return check.Sequence
+		return lint.Sequence
 	}
-	return check.Mapping
+	return lint.Mapping
 }

@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // node is a key of a mapping, or an item of a list.
@@ -16,9 +16,9 @@ type node struct {
 	// bare marks a word that stands where a key would, without its colon.
 	bare   bool
 	name   string
-	key    python.Span // without its quotes
+	key    text.Span // without its quotes
 	quoted bool
-	value  python.Span // a plain or quoted value on the key's line
+	value  text.Span // a plain or quoted value on the key's line
 	column int
 }
 
@@ -27,7 +27,7 @@ type node struct {
 type outline struct {
 	root     *node
 	nodes    []*node
-	comments []python.Span
+	comments []text.Span
 	err      error // the YAML library's
 }
 
@@ -78,7 +78,7 @@ func (s *scanner) skipSpace(acrossLines bool) int {
 		case c == '#':
 			start := s.at
 			s.skipLine()
-			s.comments = append(s.comments, python.Span{Start: start, End: s.at})
+			s.comments = append(s.comments, text.Span{Start: start, End: s.at})
 		case !isSpace(c), isBreak(c) && !acrossLines:
 			return s.at
 		default:
@@ -161,11 +161,11 @@ func (s *scanner) key(inFlow bool) *node {
 
 // scalar reads text to its closing quote, or plain text on one line. In a file with a syntax error,
 // a quote too ends with its line.
-func (s *scanner) scalar(inFlow bool) python.Span {
+func (s *scanner) scalar(inFlow bool) text.Span {
 	if quote := s.peek(); quote == '"' || quote == '\'' {
 		return s.quotedScalar(quote)
 	}
-	span := python.Span{Start: s.at, End: s.at}
+	span := text.Span{Start: s.at, End: s.at}
 	for c := s.peek(); !isBreak(c) && !s.sees(":"); c = s.peek() {
 		if inFlow && strings.IndexByte(",[]{}", c) >= 0 || c == '#' && s.at > span.End {
 			break
@@ -177,19 +177,19 @@ func (s *scanner) scalar(inFlow bool) python.Span {
 	return span
 }
 
-func (s *scanner) quotedScalar(quote byte) python.Span {
+func (s *scanner) quotedScalar(quote byte) text.Span {
 	s.at++
 	for start := s.at; ; s.at++ {
 		switch c, next := s.peek(), s.byteAt(s.at+1); {
 		case isBreak(c) && (s.err != nil || s.at == len(s.text)):
-			return python.Span{Start: start, End: s.at}
+			return text.Span{Start: start, End: s.at}
 		case isBreak(c):
 			s.line = s.at + 1
 		case c == '\\' && quote == '"' && !isBreak(next), c == '\'' && quote == c && next == c:
 			s.at++
 		case c == quote:
 			s.at++
-			return python.Span{Start: start, End: s.at - 1}
+			return text.Span{Start: start, End: s.at - 1}
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // File is a stack's configuration file in its project.
@@ -27,11 +27,11 @@ type File struct {
 
 // Tree returns a stack's file as a module without statements, which has its comments and its syntax
 // error, if any. That is all that positions, edits and ignore comments need of a file.
-func Tree(text string) *python.Module {
-	tree, found := python.Parse(""), scan(text)
+func Tree(text string) *syntax.Module {
+	tree, found := syntax.Parse(""), scan(text)
 	tree.Source, tree.Comments = text, found.comments
 	if found.err != nil {
-		tree.Errors = []python.Error{syntaxError(text, found.err)}
+		tree.Errors = []syntax.Error{syntaxError(text, found.err)}
 	}
 	return tree
 }
@@ -44,7 +44,7 @@ var parserFaults = []string{
 }
 
 // syntaxError places the YAML library's message, which starts with a line number if it has one.
-func syntaxError(text string, err error) (e python.Error) {
+func syntaxError(text string, err error) (e syntax.Error) {
 	e.Message = strings.TrimPrefix(err.Error(), "yaml: ")
 	if place, rest, ok := strings.Cut(e.Message, ": "); ok && strings.HasPrefix(place, "line ") {
 		number, _ := strconv.Atoi(strings.TrimPrefix(place, "line "))

@@ -14,11 +14,12 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
@@ -94,9 +95,9 @@ func (c alone) Package(name string) *catalog.Package {
 	return nil
 }
 
-func hits(d *upgrade.Diff, files map[string]string) [][]check.Finding {
-	project := resolvetest.New(alone{d.Old}, files)
-	var targets []*resolve.Source
+func hits(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
+	project := evaltest.New(alone{d.Old}, files)
+	var targets []*eval.Source
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		targets = append(targets, project.File(name))
 	}
@@ -111,21 +112,21 @@ func describe(changes []upgrade.Change) string {
 	return b.String()
 }
 
-func checkMarkers(t *testing.T, name, text string, found []check.Finding) {
+func checkMarkers(t *testing.T, name, content string, found []finding.Finding) {
 	t.Helper()
 	byLine := map[int][]string{}
 	for _, f := range found {
-		line, _ := python.NewLines(text).Position(f.Span.Start)
-		byLine[line] = append(byLine[line], f.Rule+map[check.Severity]string{check.Warning: "?"}[f.Severity])
+		line, _ := text.NewLines(content).Position(f.Span.Start)
+		byLine[line] = append(byLine[line], f.Rule+map[finding.Severity]string{finding.Warning: "?"}[f.Severity])
 	}
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(content, "\n") {
 		if _, want, _ := strings.Cut(line, "#@"); !slices.Equal(strings.Fields(want), byLine[i+1]) {
 			t.Errorf("%s:%d: got %q for: %s", name, i+1, byLine[i+1], line)
 		}
 	}
 }
 
-func messages(name, text string, found []check.Finding) string {
+func messages(name, text string, found []finding.Finding) string {
 	var b strings.Builder
 	for _, f := range found {
 		fmt.Fprintf(&b, "%s: %s: %s", name, text[f.Span.Start:f.Span.End], f.Message)
@@ -138,17 +139,17 @@ func messages(name, text string, found []check.Finding) string {
 }
 
 // applyFixes also checks that the findings which are left still start at the same text.
-func applyFixes(t *testing.T, text string, found []check.Finding) string {
+func applyFixes(t *testing.T, content string, found []finding.Finding) string {
 	t.Helper()
 	edits, left := upgrade.SafeEdits(found)
-	fixed, err := python.Apply(text, edits)
+	fixed, err := text.Apply(content, edits)
 	must(t, err)
-	if faults := python.Parse(fixed).Errors; len(faults) > 0 {
+	if faults := syntax.Parse(fixed).Errors; len(faults) > 0 {
 		t.Errorf("%s in:\n%s", faults[0].Message, fixed)
 	}
-	unfixed := slices.DeleteFunc(slices.Clone(found), func(f check.Finding) bool { return len(f.Fixes) > 0 && f.Fixes[0].Safe })
+	unfixed := slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return len(f.Fixes) > 0 && f.Fixes[0].Safe })
 	for i, f := range left {
-		if was, is := text[unfixed[i].Span.Start:unfixed[i].Span.End], fixed[f.Span.Start:f.Span.End]; was != is {
+		if was, is := content[unfixed[i].Span.Start:unfixed[i].Span.End], fixed[f.Span.Start:f.Span.End]; was != is {
 			t.Errorf("a finding at %q has moved to %q", was, is)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Kind says what happened. It is also the rule of the findings that a change causes.
@@ -158,4 +158,4 @@ func deprecated(message string) verdict {
 	return verdict{kind: NewlyDeprecated, what: "is deprecated", note: deprecationNote(message), advice: "It still works; move off it before it is removed."}
 }
 
-func quoted(name string) string { return python.Quote(name, '"') }
+func quoted(name string) string { return syntax.Quote(name, '"') }

@@ -4,31 +4,33 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // read is bucket.name or result["name"].
 type read struct {
-	expr   python.Expr
-	name   python.Ident
+	expr   syntax.Expr
+	name   syntax.Ident
 	deltas []located // the changes that it has whatever its owner is
 	others []located // those that it has only for some owners, as in a helper that serves several
 }
 
 // readOf returns the output that e reads, with its changes.
-func (s *scan) readOf(e python.Expr) (r read, ok bool) {
-	var owner python.Expr
+func (s *scan) readOf(e syntax.Expr) (r read, ok bool) {
+	var owner syntax.Expr
 	switch e := e.(type) {
-	case *python.Attribute:
+	case *syntax.Attribute:
 		owner, r.name = e.Value, e.Attr
-	case *python.Subscript:
+	case *syntax.Subscript:
 		key, isText := s.r.StringValue(e.Index)
-		if !isText || len(e.Index.(*python.Str).Parts) != 1 {
+		if !isText || len(e.Index.(*syntax.Str).Parts) != 1 {
 			return r, false
 		}
-		owner, r.name = e.Value, python.Ident{Span: e.Index.(*python.Str).Parts[0].Body, Text: key}
+		owner, r.name = e.Value, syntax.Ident{Span: e.Index.(*syntax.Str).Parts[0].Body, Text: key}
 	default:
 		return r, false
 	}
@@ -62,7 +64,7 @@ func (s *scan) scanOutputs() {
 			s.scanRead(r, d)
 		}
 		for _, h := range s.hits[certain:] {
-			h.Severity, h.Fixes = check.Warning, nil
+			h.Severity, h.Fixes = finding.Warning, nil
 			h.Message += " Other values may come this way too."
 		}
 	}
@@ -101,13 +103,13 @@ func (s *scan) scanRetyped(r read, d located) {
 		toList:    "Take an element of it, as with [0].",
 	}[d.reshape]
 	h := s.report(r.expr, r.name.Span, v, d.subject())
-	var rename []python.Edit
+	var rename []text.Edit
 	if d.to != "" {
-		rename = []python.Edit{{Span: r.name.Span, Text: d.to}}
+		rename = []text.Edit{{Span: r.name.Span, Text: d.to}}
 	}
 	switch end := r.expr.Range().End; {
 	case d.reshape == toSingle && s.isFirstTaken(r.expr):
-		h.offer("Remove the index", true, append(rename, python.Edit{Span: python.Span{Start: end, End: r.expr.Parent().Range().End}})...)
+		h.offer("Remove the index", true, append(rename, text.Edit{Span: text.Span{Start: end, End: r.expr.Parent().Range().End}})...)
 	case d.reshape == toList && s.isFieldTaken(r.expr, d.before.Type.Object()):
 		h.offer("Take the first element", true, append(rename, insert(end, "[0]"))...)
 	case d.to != "":
@@ -116,25 +118,25 @@ func (s *scan) scanRetyped(r read, d located) {
 }
 
 // isFirstTaken reports whether e stands in e[0], written just so.
-func (s *scan) isFirstTaken(e python.Expr) bool {
-	parent, ok := e.Parent().(*python.Subscript)
-	return ok && !resolve.IsTarget(parent) && s.r.Source().Tree.Source[e.Range().End:parent.End] == "[0]"
+func (s *scan) isFirstTaken(e syntax.Expr) bool {
+	parent, ok := e.Parent().(*syntax.Subscript)
+	return ok && !eval.IsTarget(parent) && s.r.Source().Tree.Source[e.Range().End:parent.End] == "[0]"
 }
 
 // isFieldTaken reports whether e stands in e.name or e["name"], for a property of o.
-func (s *scan) isFieldTaken(e python.Expr, o *catalog.Object) bool {
+func (s *scan) isFieldTaken(e syntax.Expr, o *catalog.Object) bool {
 	var name string
 	switch parent := e.Parent().(type) {
-	case *python.Attribute:
+	case *syntax.Attribute:
 		name = parent.Attr.Text
-	case *python.Subscript:
+	case *syntax.Subscript:
 		name, _ = s.r.StringValue(parent.Index)
 	}
 	return o != nil && o.ByKey(name) != nil
 }
 
 // fitOfUses tells whether what is done with the value of e suits the new type of d.
-func (s *scan) fitOfUses(e python.Expr, d *delta, depth int) (worst fit) {
+func (s *scan) fitOfUses(e syntax.Expr, d *delta, depth int) (worst fit) {
 	flow := s.r.Flow(e)
 	for _, place := range flow.Places {
 		worst = max(worst, s.fitOfPlace(place, d))
@@ -145,7 +147,7 @@ func (s *scan) fitOfUses(e python.Expr, d *delta, depth int) (worst fit) {
 	return worst
 }
 
-func (s *scan) fitOfPlace(place resolve.Place, d *delta) fit {
+func (s *scan) fitOfPlace(place eval.Place, d *delta) fit {
 	isRetyped := func(other *delta) bool {
 		return other.before == place.Property && (other.kind == ShapeChanged || other.kind == TypeChanged)
 	}
@@ -159,52 +161,52 @@ func (s *scan) fitOfPlace(place resolve.Place, d *delta) fit {
 	return unseen
 }
 
-func (s *scan) fitOfUse(use resolve.Use, d *delta, depth int) fit {
-	now := check.ShapeOf(d.after.Type)
+func (s *scan) fitOfUse(use eval.Use, d *delta, depth int) fit {
+	now := lint.ShapeOf(d.after.Type)
 	when := map[bool]fit{true: fits, false: misfit}
 	switch parent := use.Node.Parent().(type) {
-	case *python.Subscript:
-		if use.Kind == resolve.UseItem && d.kind == ShapeChanged {
-			_, byName := parent.Index.(*python.Str)
-			return when[byName && now == check.Mapping || !byName && now == check.Sequence]
+	case *syntax.Subscript:
+		if use.Kind == eval.UseItem && d.kind == ShapeChanged {
+			_, byName := parent.Index.(*syntax.Str)
+			return when[byName && now == lint.Mapping || !byName && now == lint.Sequence]
 		}
-	case *python.Attribute:
-		if call, ok := parent.Parent().(*python.Call); ok && parent.Attr.Text == "apply" {
-			return s.fitOfCallback(resolve.Argument(call, 0, "func"), d, depth)
+	case *syntax.Attribute:
+		if call, ok := parent.Parent().(*syntax.Call); ok && parent.Attr.Text == "apply" {
+			return s.fitOfCallback(eval.Argument(call, 0, "func"), d, depth)
 		}
 		if o := d.after.Type.Object(); d.kind == ShapeChanged {
 			return when[o != nil && (o.ByName(parent.Attr.Text) != nil || parent.Attr.Text == "get")]
 		}
-	case *python.For, *python.Clause:
-		if use.Kind == resolve.UseRead && d.kind == ShapeChanged {
-			return when[now == check.Sequence]
+	case *syntax.For, *syntax.Clause:
+		if use.Kind == eval.UseRead && d.kind == ShapeChanged {
+			return when[now == lint.Sequence]
 		}
-	case *python.Arg:
+	case *syntax.Arg:
 		// An output object is a dict, so these go on to count or list its keys.
-		if call, ok := parent.Parent().(*python.Call); ok && d.reshape == toSingle {
-			if f, _ := s.r.Value(call.Func).(resolve.External); f.Name == "len" || resolve.IsIterator(f.Name) {
+		if call, ok := parent.Parent().(*syntax.Call); ok && d.reshape == toSingle {
+			if f, _ := s.r.Value(call.Func).(eval.External); f.Name == "len" || eval.IsIterator(f.Name) {
 				return misfit
 			}
 		}
-	case *python.Binary:
-		if d.kind == TypeChanged && now == check.Scalar {
-			return when[slices.ContainsFunc([]python.Expr{parent.Left, parent.Right}, func(e python.Expr) bool { return s.scalarType(e) == d.after.Type })]
+	case *syntax.Binary:
+		if d.kind == TypeChanged && now == lint.Scalar {
+			return when[slices.ContainsFunc([]syntax.Expr{parent.Left, parent.Right}, func(e syntax.Expr) bool { return s.scalarType(e) == d.after.Type })]
 		}
 	}
 	// Printing or exporting a scalar works with either type.
-	_, compared := use.Node.Parent().(*python.Compare)
-	if use.Kind == resolve.UseTruth || use.Kind == resolve.UseReference || d.kind == TypeChanged && !compared {
+	_, compared := use.Node.Parent().(*syntax.Compare)
+	if use.Kind == eval.UseTruth || use.Kind == eval.UseReference || d.kind == TypeChanged && !compared {
 		return fits
 	}
 	return unseen
 }
 
 // fitOfCallback follows the value into the function of output.apply(function).
-func (s *scan) fitOfCallback(callback python.Expr, d *delta, depth int) (worst fit) {
+func (s *scan) fitOfCallback(callback syntax.Expr, d *delta, depth int) (worst fit) {
 	if callback == nil || depth > maxDepth {
 		return unseen
 	}
-	f, _ := s.r.Value(callback).(resolve.UserFunc)
+	f, _ := s.r.Value(callback).(eval.UserFunc)
 	params := f.Params()
 	if len(params) == 0 {
 		return map[bool]fit{true: unseen, false: fits}[d.kind == ShapeChanged]

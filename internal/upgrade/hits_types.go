@@ -5,9 +5,10 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // fit is whether a value has a type, from best to worst.
@@ -20,12 +21,12 @@ const (
 )
 
 // scanValue finds the values of f that the new type of its property does not take.
-func (s *scan) scanValue(rec *check.Record, f check.Field, d located) {
+func (s *scan) scanValue(rec *lint.Record, f lint.Field, d located) {
 	name := f.Name
 	if d.to != "" && !isPositional(f) {
 		name = s.newName(rec, f, d.delta)
 	}
-	var wrong []resolve.Value
+	var wrong []eval.Value
 	worst := fits
 	values := s.newValues(f.Value)
 	for _, v := range values {
@@ -50,8 +51,8 @@ func (s *scan) scanValue(rec *check.Record, f check.Field, d located) {
 	if name != f.Name {
 		h.suggest(f.Text, name)
 	}
-	if number, ok := f.Value.(*python.Const); ok && number.Kind == python.Number && d.after.Type.Kind == catalog.KindString {
-		h.offer("Make it a string", false, python.Edit{Span: number.Span, Text: quoted(s.literalOf(number))})
+	if number, ok := f.Value.(*syntax.Const); ok && number.Kind == syntax.Number && d.after.Type.Kind == catalog.KindString {
+		h.offer("Make it a string", false, text.Edit{Span: number.Span, Text: quoted(s.literalOf(number))})
 	}
 }
 
@@ -66,13 +67,13 @@ func adviceFor(d *delta) string {
 }
 
 // newValues returns what e can be in the new version, but for None.
-func (s *scan) newValues(e python.Expr) []resolve.Value {
+func (s *scan) newValues(e syntax.Expr) []eval.Value {
 	if e == nil {
-		return []resolve.Value{resolve.Unknown{}}
+		return []eval.Value{eval.Unknown{}}
 	}
-	values := slices.Clone(resolve.WithoutNone(s.r.Values(e)))
+	values := slices.Clone(eval.WithoutNone(s.r.Values(e)))
 	for i, v := range values {
-		data, ok := v.(resolve.Data)
+		data, ok := v.(eval.Data)
 		if !ok {
 			continue
 		}
@@ -81,20 +82,20 @@ func (s *scan) newValues(e python.Expr) []resolve.Value {
 		case isRead:
 			for _, d := range read.deltas {
 				if d.kind == ShapeChanged || d.kind == TypeChanged {
-					values[i] = resolve.Data{Type: d.after.Type}
+					values[i] = eval.Data{Type: d.after.Type}
 				}
 			}
 		case s.retyped[data.Type] != nil:
-			values[i] = resolve.Data{Type: s.retyped[data.Type]}
-		case check.ShapeOf(data.Type) == check.Scalar:
-			values[i] = resolve.Plain{} // Which output it came from is not known.
+			values[i] = eval.Data{Type: s.retyped[data.Type]}
+		case lint.ShapeOf(data.Type) == lint.Scalar:
+			values[i] = eval.Plain{} // Which output it came from is not known.
 		}
 	}
 	return values
 }
 
 // fit tells whether v is a value of t.
-func (s *scan) fit(v resolve.Value, t *catalog.Type, depth int) fit {
+func (s *scan) fit(v eval.Value, t *catalog.Type, depth int) fit {
 	best := misfit
 	for _, alternative := range t.Alternatives() {
 		best = min(best, s.fitOne(v, alternative, depth))
@@ -102,36 +103,36 @@ func (s *scan) fit(v resolve.Value, t *catalog.Type, depth int) fit {
 	return best
 }
 
-func (s *scan) fitOne(v resolve.Value, t *catalog.Type, depth int) fit {
-	if t.Kind == catalog.KindAny || resolve.NoneOrigin(v) != nil {
+func (s *scan) fitOne(v eval.Value, t *catalog.Type, depth int) fit {
+	if t.Kind == catalog.KindAny || eval.NoneOrigin(v) != nil {
 		return fits
 	}
 	when := map[bool]fit{true: fits, false: misfit}
 	switch v := v.(type) {
-	case resolve.Data:
+	case eval.Data:
 		if t.Enum() != nil && v.Type.Kind != catalog.KindEnum && s.covers(baseOf(t.Enum()), v.Type, input) {
 			return unseen // it may well be one of the enum's values, and is sent as it is
 		}
 		if !hasAny(v.Type) {
 			return when[s.covers(t, v.Type, input)]
 		}
-	case resolve.EnumMember:
+	case eval.EnumMember:
 		return when[t.Kind == catalog.KindEnum || s.covers(t, baseOf(v.Enum), input)]
-	case resolve.Literal:
+	case eval.Literal:
 		if own := s.scalarType(v.Expr); own != nil {
 			if literal := s.literalOf(v.Expr); t.Enum() != nil {
 				return when[literal == "" || hasValue(t.Enum(), literal)]
 			}
 			return when[s.covers(t, own, input)]
 		}
-		if own := s.shapeOfLiteral(v); own != check.AnyShape && depth < maxDepth {
-			return max(when[own == check.ShapeOf(t)], s.fitContents(v.Expr, t.Elem, depth))
+		if own := s.shapeOfLiteral(v); own != lint.AnyShape && depth < maxDepth {
+			return max(when[own == lint.ShapeOf(t)], s.fitContents(v.Expr, t.Elem, depth))
 		}
 	}
 	return unseen
 }
 
-func (s *scan) fitContents(e python.Expr, elem *catalog.Type, depth int) fit {
+func (s *scan) fitContents(e syntax.Expr, elem *catalog.Type, depth int) fit {
 	if elem == nil {
 		return fits
 	}
@@ -146,20 +147,20 @@ func (s *scan) fitContents(e python.Expr, elem *catalog.Type, depth int) fit {
 	return fits
 }
 
-func (s *scan) scalarType(e python.Expr) *catalog.Type {
+func (s *scan) scalarType(e syntax.Expr) *catalog.Type {
 	switch e := e.(type) {
-	case *python.Str:
+	case *syntax.Str:
 		return catalog.String
-	case *python.Const:
+	case *syntax.Const:
 		switch {
-		case e.Kind == python.True || e.Kind == python.False:
+		case e.Kind == syntax.True || e.Kind == syntax.False:
 			return catalog.Bool
-		case e.Kind == python.Number && strings.Contains(s.literalOf(e), "."):
+		case e.Kind == syntax.Number && strings.Contains(s.literalOf(e), "."):
 			return catalog.Number
-		case e.Kind == python.Number:
+		case e.Kind == syntax.Number:
 			return catalog.Int
 		}
-	case *python.Binary: // 30 * 86400
+	case *syntax.Binary: // 30 * 86400
 		left, right := s.scalarType(e.Left), s.scalarType(e.Right)
 		if left == catalog.String || left == right && e.Op != "/" {
 			return left
@@ -168,13 +169,13 @@ func (s *scan) scalarType(e python.Expr) *catalog.Type {
 	return nil
 }
 
-func (s *scan) shapeOfLiteral(v resolve.Literal) check.Shape {
+func (s *scan) shapeOfLiteral(v eval.Literal) lint.Shape {
 	if s.r.IsDict(v) || s.r.ArgsClass(v.Expr) != nil {
-		return check.Mapping
+		return lint.Mapping
 	}
 	switch v.Expr.(type) {
-	case *python.Seq, *python.Comp:
-		return check.Sequence
+	case *syntax.Seq, *syntax.Comp:
+		return lint.Sequence
 	}
-	return check.AnyShape
+	return lint.AnyShape
 }

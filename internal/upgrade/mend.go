@@ -4,42 +4,44 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/check"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // mend reports the wrong values of f where they are written, each with the fix that gives it the new
 // shape, and gives f its new name. It reports nothing and returns false unless it can do all of that.
-func (s *scan) mend(rec *check.Record, f check.Field, d located, v verdict, wrong []resolve.Value, name string) bool {
+func (s *scan) mend(rec *lint.Record, f lint.Field, d located, v verdict, wrong []eval.Value, name string) bool {
 	renamed := name != f.Name
-	if f.Value == nil || renamed && (f.Text == python.Span{} || !s.isRenamedEverywhere(rec, f, d, name)) {
+	if f.Value == nil || renamed && (f.Text == text.Span{} || !s.isRenamedEverywhere(rec, f, d, name)) {
 		return false
 	}
-	var literals []python.Expr
+	var literals []syntax.Expr
 	for _, value := range wrong {
-		literal, _ := value.(resolve.Literal)
+		literal, _ := value.(eval.Literal)
 		if literal.Expr == nil || s.reshapeEdits(literal.Expr, d.reshape) == nil || !s.isOnlyFor(literal.Expr, d) {
 			return s.wrapInPlace(rec, f, d, v, name)
 		}
 		literals = append(literals, literal.Expr)
 	}
 	title := map[reshape]string{toSingle: "Take it out of the list", toList: "Put it in a list"}[d.reshape]
-	var inPlace []python.Edit
+	var inPlace []text.Edit
 	first := len(s.hits)
 	for _, e := range literals {
 		if s.r.SourceOf(e) == s.r.Source() && f.Value.Range().Covers(e.Range()) {
 			inPlace = append(inPlace, s.reshapeEdits(e, d.reshape)...)
 		} else {
 			start := e.Range().Start
-			s.report(e, python.Span{Start: start, End: start + 1}, v, d.subject()).offer(title, true, s.reshapeEdits(e, d.reshape)...)
+			s.report(e, text.Span{Start: start, End: start + 1}, v, d.subject()).offer(title, true, s.reshapeEdits(e, d.reshape)...)
 		}
 	}
 	if renamed {
 		if len(inPlace) == 0 {
 			title = "Change to " + quoted(name)
 		}
-		inPlace = append(inPlace, python.Edit{Span: f.Text, Text: name})
+		inPlace = append(inPlace, text.Edit{Span: f.Text, Text: name})
 	}
 	if len(inPlace) > 0 {
 		s.report(f.Node, f.Span, v, d.subject()).offer(title, true, inPlace...)
@@ -51,42 +53,42 @@ func (s *scan) mend(rec *check.Record, f check.Field, d located, v verdict, wron
 }
 
 // wrapInPlace writes x=[value] for a value that is certainly one element, but has other uses too.
-func (s *scan) wrapInPlace(rec *check.Record, f check.Field, d located, v verdict, name string) bool {
-	isElement := func(value resolve.Value) bool {
-		_, isLiteral := value.(resolve.Literal)
-		return isLiteral && resolve.NoneOrigin(value) == nil && s.fit(value, d.after.Type.Elem, 0) == fits
+func (s *scan) wrapInPlace(rec *lint.Record, f lint.Field, d located, v verdict, name string) bool {
+	isElement := func(value eval.Value) bool {
+		_, isLiteral := value.(eval.Literal)
+		return isLiteral && eval.NoneOrigin(value) == nil && s.fit(value, d.after.Type.Elem, 0) == fits
 	}
 	if d.reshape != toList || !all(s.r.Values(f.Value), isElement) || !s.isOnlyFor(f.Value, d) || len(rec.Objects) > 1 {
 		return false
 	}
 	edits := wrap(s.r.Source().Tree, f.Value)
 	if name != f.Name {
-		edits = append(edits, python.Edit{Span: f.Text, Text: name})
+		edits = append(edits, text.Edit{Span: f.Text, Text: name})
 	}
 	s.report(f.Node, f.Span, v, d.subject()).offer("Put it in a list", true, edits...)
 	return true
 }
 
 // isRenamedEverywhere reports whether f can take the new name at each place that rec goes to.
-func (s *scan) isRenamedEverywhere(rec *check.Record, f check.Field, d located, name string) bool {
-	taken := slices.ContainsFunc(rec.Fields, func(other check.Field) bool { return other.Name == name })
+func (s *scan) isRenamedEverywhere(rec *lint.Record, f lint.Field, d located, name string) bool {
+	taken := slices.ContainsFunc(rec.Fields, func(other lint.Field) bool { return other.Name == name })
 	if taken || len(rec.Objects) > 1 || len(s.pairsAt(rec, d.pair.before)) > 1 {
 		return false
 	}
-	_, storedLater := f.Node.(*python.Subscript)
-	isSDKCall := rec.IsCall() && rec.Callee.Kind != resolve.ArgsCall
+	_, storedLater := f.Node.(*syntax.Subscript)
+	isSDKCall := rec.IsCall() && rec.Callee.Kind != eval.ArgsCall
 	return isSDKCall || !storedLater && len(s.r.Flow(rec.Node).Escapes) == 0
 }
 
 // isOnlyFor reports whether the value of e does nothing but fill properties that change as d does, so
 // that nothing else sees its new shape.
-func (s *scan) isOnlyFor(e python.Expr, d located) bool {
+func (s *scan) isOnlyFor(e syntax.Expr, d located) bool {
 	flow := s.r.Flow(e)
-	declared := slices.ContainsFunc(flow.Carriers, func(c resolve.Carrier) bool { return c.Path == nil && len(s.r.Annotations(c.Holder)) > 0 })
+	declared := slices.ContainsFunc(flow.Carriers, func(c eval.Carrier) bool { return c.Path == nil && len(s.r.Annotations(c.Holder)) > 0 })
 	if !s.isTarget(e) || len(flow.Escapes) > 0 || declared {
 		return false
 	}
-	return all(s.r.Expected(e), func(place resolve.Place) bool {
+	return all(s.r.Expected(e), func(place eval.Place) bool {
 		if place.Property == nil || place.Type != place.Property.Type {
 			return false
 		}
@@ -95,36 +97,36 @@ func (s *scan) isOnlyFor(e python.Expr, d located) bool {
 }
 
 // reshapeEdits returns the edits that give e the other shape, or nil.
-func (s *scan) reshapeEdits(e python.Expr, how reshape) []python.Edit {
+func (s *scan) reshapeEdits(e syntax.Expr, how reshape) []text.Edit {
 	tree := s.r.SourceOf(e).Tree
 	if how == toList {
-		if s.scalarType(e) == nil && s.shapeOfLiteral(resolve.Literal{Expr: e}) != check.Mapping {
+		if s.scalarType(e) == nil && s.shapeOfLiteral(eval.Literal{Expr: e}) != lint.Mapping {
 			return nil
 		}
 		return wrap(tree, e)
 	}
-	edits := check.Unwrap(tree, e)
-	if edits == nil || !standsAlone(tree, e.(*python.Seq)) {
+	edits := lint.Unwrap(tree, e)
+	if edits == nil || !standsAlone(tree, e.(*syntax.Seq)) {
 		return nil
 	}
-	return append(edits, dedent(tree, e.(*python.Seq))...)
+	return append(edits, dedent(tree, e.(*syntax.Seq))...)
 }
 
-func wrap(tree *python.Module, e python.Expr) []python.Edit {
+func wrap(tree *syntax.Module, e syntax.Expr) []text.Edit {
 	outer := tree.Outer(e)
-	return []python.Edit{insert(outer.Start, "["), insert(outer.End, "]")}
+	return []text.Edit{insert(outer.Start, "["), insert(outer.End, "]")}
 }
 
-func insert(offset int, text string) python.Edit {
-	return python.Edit{Span: python.Span{Start: offset, End: offset}, Text: text}
+func insert(offset int, with string) text.Edit {
+	return text.Edit{Span: text.Span{Start: offset, End: offset}, Text: with}
 }
 
 // standsAlone reports whether the element of a list means the same without the brackets, which group it
 // and join its lines.
-func standsAlone(tree *python.Module, list *python.Seq) bool {
+func standsAlone(tree *syntax.Module, list *syntax.Seq) bool {
 	switch list.Parent().(type) {
-	case *python.Arg, *python.Item:
-		_, binds := list.Elems[0].(*python.Walrus)
+	case *syntax.Arg, *syntax.Item:
+		_, binds := list.Elems[0].(*syntax.Walrus)
 		return !binds
 	}
 	// In "return[x]" and "[x]if y else z" the brackets also part two words.
@@ -133,11 +135,11 @@ func standsAlone(tree *python.Module, list *python.Seq) bool {
 	}
 	oneLine := func(start, end int) bool { return !strings.ContainsAny(tree.Source[start:end], "\r\n") }
 	switch e := list.Elems[0].(type) {
-	case *python.Dict:
+	case *syntax.Dict:
 		return true
-	case *python.Call:
+	case *syntax.Call:
 		return oneLine(e.Start, e.Lparen)
-	case *python.Name, *python.Attribute, *python.Subscript, *python.Str, *python.Const:
+	case *syntax.Name, *syntax.Attribute, *syntax.Subscript, *syntax.Str, *syntax.Const:
 		return oneLine(e.Range().Start, e.Range().End)
 	}
 	return false
@@ -147,7 +149,7 @@ const letters = "abcdefghijklmnopqrstuvwxyz"
 
 // dedent moves the later lines of a list's element left, as far as its first line moves when the
 // brackets go. It leaves alone an element with a string of several lines.
-func dedent(tree *python.Module, list *python.Seq) (edits []python.Edit) {
+func dedent(tree *syntax.Module, list *syntax.Seq) (edits []text.Edit) {
 	src, inner := tree.Source, tree.Outer(list.Elems[0])
 	indentAt := func(offset int) string {
 		line := src[strings.LastIndexAny(src[:offset], "\r\n")+1 : offset]
@@ -155,15 +157,15 @@ func dedent(tree *python.Module, list *python.Seq) (edits []python.Edit) {
 	}
 	outer, deeper := indentAt(list.Start), indentAt(inner.Start)
 	movable := len(deeper) > len(outer) && strings.HasPrefix(deeper, outer)
-	python.Inspect(list, func(n python.Node) bool {
-		if text, ok := n.(*python.Str); ok && strings.ContainsAny(tree.Text(text), "\r\n") {
+	syntax.Inspect(list, func(n syntax.Node) bool {
+		if text, ok := n.(*syntax.Str); ok && strings.ContainsAny(tree.Text(text), "\r\n") {
 			movable = false
 		}
 		return movable
 	})
 	for i := inner.Start; movable && i < inner.End; i++ {
 		if src[i] == '\n' && strings.HasPrefix(src[i+1:], deeper) {
-			edits = append(edits, python.Edit{Span: python.Span{Start: i + 1 + len(outer), End: i + 1 + len(deeper)}})
+			edits = append(edits, text.Edit{Span: text.Span{Start: i + 1 + len(outer), End: i + 1 + len(deeper)}})
 		}
 	}
 	return edits
@@ -171,7 +173,7 @@ func dedent(tree *python.Module, list *python.Seq) (edits []python.Edit) {
 
 // SafeEdits returns the edits of the findings' safe fixes, in order, and the findings that have none,
 // moved to where they are once the edits are applied.
-func SafeEdits(findings []check.Finding) (edits []python.Edit, left []check.Finding) {
+func SafeEdits(findings []finding.Finding) (edits []text.Edit, left []finding.Finding) {
 	for _, f := range findings {
 		if len(f.Fixes) > 0 && f.Fixes[0].Safe {
 			edits = append(edits, f.Fixes[0].Edits...)
@@ -179,10 +181,10 @@ func SafeEdits(findings []check.Finding) (edits []python.Edit, left []check.Find
 			left = append(left, f)
 		}
 	}
-	slices.SortStableFunc(edits, python.CompareEdits)
+	slices.SortStableFunc(edits, text.CompareEdits)
 	// One value can serve several places, and the indentation of a list's element can lie in what the
 	// fix of a list inside it deletes.
-	var merged []python.Edit
+	var merged []text.Edit
 	for _, e := range slices.Compact(edits) {
 		if last := len(merged) - 1; last >= 0 && e.Start < merged[last].End && e.Text+merged[last].Text == "" {
 			merged[last].End = max(merged[last].End, e.End)
@@ -203,7 +205,7 @@ func SafeEdits(findings []check.Finding) (edits []python.Edit, left []check.Find
 }
 
 // moved returns where a range is after the edits.
-func moved(s python.Span, edits []python.Edit) python.Span {
+func moved(s text.Span, edits []text.Edit) text.Span {
 	to := s
 	for _, e := range edits {
 		if e.Start <= s.Start && (e.Start < s.Start || e.End == e.Start) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
@@ -20,7 +20,7 @@ func compareEnvs(t *testing.T, before, after string) *upgrade.Diff {
 	t.Helper()
 	key := [2]string{before, after}
 	if compared[key] == nil {
-		gcp := func(env string) *catalog.Package { return resolvetest.Catalog(t, env).Package("pulumi_gcp") }
+		gcp := func(env string) *catalog.Package { return evaltest.Catalog(t, env).Package("pulumi_gcp") }
 		d, err := upgrade.Compare(gcp(before), gcp(after))
 		must(t, err)
 		if compared[key] = d; len(d.Unread) > 0 {
@@ -107,7 +107,7 @@ func TestVersionAgainstItself(t *testing.T) {
 		for _, name := range names {
 			again, err := upgrade.Open(filepath.Join(testenv.SitePackages(t, env), "pulumi_"+name))
 			must(t, err)
-			d, err := upgrade.Compare(resolvetest.Catalog(t, env).Package("pulumi_"+name), again.Package)
+			d, err := upgrade.Compare(evaltest.Catalog(t, env).Package("pulumi_"+name), again.Package)
 			must(t, err)
 			if len(d.Changes)+len(d.Unread) > 0 || again.Version != d.Old.Version {
 				t.Errorf("%s %s: got %q and\n%s", name, again.Version, d.Unread, describe(d.Changes))
@@ -118,7 +118,7 @@ func TestVersionAgainstItself(t *testing.T) {
 
 // Only a schema knows what replaces a resource, and which arguments a function requires.
 func TestSchemaAgainstSDK(t *testing.T) {
-	sdk := resolvetest.Catalog(t, "current").Package("pulumi_tls")
+	sdk := evaltest.Catalog(t, "current").Package("pulumi_tls")
 	path := filepath.Join(t.TempDir(), "schema.json")
 	must(t, os.WriteFile(path, []byte(`{"name": "tls",
 		"resources": {"tls:index:PrivateKey": {"requiredInputs": ["algorithm"], "inputProperties": {

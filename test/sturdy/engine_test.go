@@ -13,11 +13,12 @@ import (
 	"unicode/utf8"
 
 	"github.com/infra-lsp/infra-lsp/internal/engine"
-	"github.com/infra-lsp/infra-lsp/internal/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python"
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 var (
@@ -143,20 +144,20 @@ func (b *bench) examine(t *testing.T, program files, seed uint64) {
 	}
 	d.Symbols()
 	offsets := []int{len(d.Text), r.IntN(len(d.Text) + 1), r.IntN(len(d.Text) + 1)}
-	for _, spans := range [][]python.Span{nodesOf[*python.Dict](d.Text), nodesOf[*python.Call](d.Text), nodesOf[*python.Bad](d.Text)} {
+	for _, spans := range [][]text.Span{nodesOf[*syntax.Dict](d.Text), nodesOf[*syntax.Call](d.Text), nodesOf[*syntax.Bad](d.Text)} {
 		if len(spans) > 0 {
 			s := pick(r, spans)
 			offsets = append(offsets, s.Start+r.IntN(s.End-s.Start+1))
 		}
 	}
 	for _, offset := range offsets {
-		if fits(d.Text, python.Span{Start: offset, End: offset}) {
+		if fits(d.Text, text.Span{Start: offset, End: offset}) {
 			askAt(t, r, d, offset)
 		}
 	}
 }
 
-func fits(text string, s python.Span) bool {
+func fits(text string, s text.Span) bool {
 	starts := func(at int) bool { return at == len(text) || utf8.RuneStart(text[at]) }
 	return 0 <= s.Start && s.Start <= s.End && s.End <= len(text) && starts(s.Start) && starts(s.End)
 }
@@ -164,7 +165,7 @@ func fits(text string, s python.Span) bool {
 func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
 	list := d.Complete(offset, "")
 	for _, item := range list.Items {
-		if item.Span.End != offset || !fits(d.Text, item.Span) || !fits(d.Text, python.Span{Start: offset, End: item.ReplaceEnd}) {
+		if item.Span.End != offset || !fits(d.Text, item.Span) || !fits(d.Text, text.Span{Start: offset, End: item.ReplaceEnd}) {
 			t.Errorf("at %d, %q replaces %v or up to %d in\n%s", offset, item.Label, item.Span, item.ReplaceEnd, d.Text)
 			break
 		}
@@ -176,7 +177,7 @@ func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
 	d.Signature(offset, false)
 	d.Definition(offset)
 	kinds := []engine.ActionKind{engine.ActionQuickFix, engine.ActionRewrite, engine.ActionFixAll}
-	for _, action := range d.Actions(engine.ActionQuery{Span: python.Span{Start: offset, End: offset}, Kinds: kinds}) {
+	for _, action := range d.Actions(engine.ActionQuery{Span: text.Span{Start: offset, End: offset}, Kinds: kinds}) {
 		if action.Disabled != "" {
 			continue
 		}
@@ -191,16 +192,16 @@ func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
 }
 
 // checkEdits returns the edited text, which must be valid if text was, and have all its comments.
-func checkEdits(t *testing.T, what, text string, edits []python.Edit) string {
-	edited, err := python.Apply(text, edits)
+func checkEdits(t *testing.T, what, content string, edits []text.Edit) string {
+	edited, err := text.Apply(content, edits)
 	if err != nil {
-		t.Errorf("%s: %v in\n%s", what, err, text)
-		return text
+		t.Errorf("%s: %v in\n%s", what, err, content)
+		return content
 	}
-	before, after := python.Parse(text), python.Parse(edited)
+	before, after := syntax.Parse(content), syntax.Parse(edited)
 	if len(before.Errors) == 0 && (len(after.Errors) > 0 || len(after.Comments) < len(before.Comments)) {
-		t.Errorf("%s breaks the syntax %v or drops a comment; it turns\n%s\ninto\n%s", what, after.Errors, text, edited)
-		return text
+		t.Errorf("%s breaks the syntax %v or drops a comment; it turns\n%s\ninto\n%s", what, after.Errors, content, edited)
+		return content
 	}
 	return edited
 }
@@ -219,15 +220,15 @@ func (b *bench) fixed(t *testing.T, program files, o migrate.Options) files {
 
 func (b *bench) fix(t *testing.T, program files, o migrate.Options) files {
 	snapshot := b.load(program)
-	var whole *resolve.Program
-	var sources []*resolve.Source
+	var whole *eval.Program
+	var sources []*eval.Source
 	for _, name := range program.names() {
 		file, err := snapshot.File(name)
 		must(t, err)
 		whole, sources = file.Program, append(sources, file.Source)
 	}
 	result := maps.Clone(program)
-	for _, plan := range migrate.Files(t.Context(), whole, sources, func(*resolve.Source) migrate.Options { return o }).Files {
+	for _, plan := range migrate.Files(t.Context(), whole, sources, func(*eval.Source) migrate.Options { return o }).Files {
 		name, err := filepath.Rel(b.dir, plan.Source.Path)
 		must(t, err)
 		result[filepath.ToSlash(name)] = checkEdits(t, fmt.Sprintf("fix with %+v", o), plan.Source.Tree.Source, plan.Edits)

@@ -4,7 +4,8 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Changes to single bytes seldom leave a program valid, or near enough to reach the resolver. These
@@ -12,18 +13,18 @@ import (
 
 func pick[T any](r *rand.Rand, list []T) T { return list[r.IntN(len(list))] }
 
-func tokensOf(text string) (tokens []python.Token) {
-	for t := python.NewTokenizer(text, 0); ; {
+func tokensOf(text string) (tokens []syntax.Token) {
+	for t := syntax.NewTokenizer(text, 0); ; {
 		token := t.Next()
-		if token.Kind == python.TokenEOF {
+		if token.Kind == syntax.TokenEOF {
 			return tokens
 		}
 		tokens = append(tokens, token)
 	}
 }
 
-func nodesOf[N python.Node](text string) (spans []python.Span) {
-	python.Inspect(python.Parse(text), func(n python.Node) bool {
+func nodesOf[N syntax.Node](text string) (spans []text.Span) {
+	syntax.Inspect(syntax.Parse(text), func(n syntax.Node) bool {
 		if _, ok := n.(N); ok {
 			spans = append(spans, n.Range())
 		}
@@ -32,11 +33,11 @@ func nodesOf[N python.Node](text string) (spans []python.Span) {
 	return spans
 }
 
-func splice(text string, s python.Span, with string) string {
+func splice(text string, s text.Span, with string) string {
 	return text[:s.Start] + with + text[s.End:]
 }
 
-func isValid(text string) bool { return len(python.Parse(text).Errors) == 0 }
+func isValid(text string) bool { return len(syntax.Parse(text).Errors) == 0 }
 
 // mutate changes text a few times, in its layout, its meaning or its syntax.
 func mutate(r *rand.Rand, text string) string {
@@ -61,7 +62,7 @@ var shapes = []string{
 }
 
 func graft(r *rand.Rand, text string) string {
-	spans := nodesOf[python.Expr](text)
+	spans := nodesOf[syntax.Expr](text)
 	if len(spans) == 0 {
 		return text
 	}
@@ -71,7 +72,7 @@ func graft(r *rand.Rand, text string) string {
 }
 
 func moveStatement(r *rand.Rand, text string) string {
-	spans := nodesOf[python.Stmt](text)
+	spans := nodesOf[syntax.Stmt](text)
 	if len(spans) == 0 {
 		return text
 	}
@@ -81,90 +82,90 @@ func moveStatement(r *rand.Rand, text string) string {
 }
 
 // damage leaves text as it may be in the middle of an edit.
-func damage(r *rand.Rand, text string) string {
-	tokens := tokensOf(text)
+func damage(r *rand.Rand, content string) string {
+	tokens := tokensOf(content)
 	if len(tokens) == 0 {
-		return text
+		return content
 	}
 	first := r.IntN(len(tokens))
 	at := tokens[first].Span
 	switch r.IntN(5) {
 	case 0:
-		return text[:at.End]
+		return content[:at.End]
 	case 1:
-		at.End = python.NewLines(text).Line(at.End).End
+		at.End = text.NewLines(content).Line(at.End).End
 	case 2:
 		at.End = tokens[min(first+r.IntN(5), len(tokens)-1)].End
 	case 3:
-		return splice(text, at, pick(r, strings.Fields(`( ) [ ] { } , : = . * ** " ' f" @ lambda def class for in if as import from with`)))
+		return splice(content, at, pick(r, strings.Fields(`( ) [ ] { } , : = . * ** " ' f" @ lambda def class for in if as import from with`)))
 	}
-	return splice(text, at, "")
+	return splice(content, at, "")
 }
 
 // relayout keeps the meaning of a valid text. It adds parentheses, comments, continuations, blanks and
 // semicolons, and may change the line ends.
-func relayout(r *rand.Rand, text string) string {
-	try := func(s python.Span, with string) {
-		if changed := splice(text, s, with); isValid(changed) {
-			text = changed
+func relayout(r *rand.Rand, content string) string {
+	try := func(s text.Span, with string) {
+		if changed := splice(content, s, with); isValid(changed) {
+			content = changed
 		}
 	}
 	for range r.IntN(6) {
-		if spans := groupable(text); len(spans) > 0 {
+		if spans := groupable(content); len(spans) > 0 {
 			s := pick(r, spans)
-			try(s, "("+text[s.Start:s.End]+")")
+			try(s, "("+content[s.Start:s.End]+")")
 		}
 	}
-	tokens, depth, odds := tokensOf(text), 0, 2+r.IntN(12)
+	tokens, depth, odds := tokensOf(content), 0, 2+r.IntN(12)
 	for i := len(tokens) - 1; i > 0; i-- {
 		before, after := tokens[i-1], tokens[i]
 		switch after.Kind {
-		case python.TokenClose:
+		case syntax.TokenClose:
 			depth++
-		case python.TokenOpen:
+		case syntax.TokenOpen:
 			depth--
 		}
-		if r.IntN(odds) > 0 || before.Kind == python.TokenNewline || before.Kind == python.TokenComment {
+		if r.IntN(odds) > 0 || before.Kind == syntax.TokenNewline || before.Kind == syntax.TokenComment {
 			continue
 		}
 		gaps := []string{"", " ", "\t", " \f", " \\\n  "}
 		switch {
-		case after.Kind == python.TokenNewline || after.Kind == python.TokenComment:
+		case after.Kind == syntax.TokenNewline || after.Kind == syntax.TokenComment:
 			if gaps = []string{" ", "  # é, (note"}; depth == 0 {
 				gaps = append(gaps, ";")
 			}
-			if depth == 0 && strings.Contains(text[strings.LastIndexByte(text[:before.End], '\n')+1:before.End], "import ") {
+			if depth == 0 && strings.Contains(content[strings.LastIndexByte(content[:before.End], '\n')+1:before.End], "import ") {
 				gaps = append(gaps, "; pass")
 			}
-			if after.Kind == python.TokenComment {
+			if after.Kind == syntax.TokenComment {
 				gaps = gaps[:1]
 			}
 		case depth > 0:
 			gaps = append(gaps, "\n", "\n\n\t", "  # é, (note\n    ", "\n# = )\n")
 		}
 		gap := pick(r, gaps)
-		if gap != "" || before.Kind >= python.TokenOpen || after.Kind >= python.TokenOpen {
-			try(python.Span{Start: before.End, End: after.Start}, gap)
+		if gap != "" || before.Kind >= syntax.TokenOpen || after.Kind >= syntax.TokenOpen {
+			try(text.Span{Start: before.End, End: after.Start}, gap)
 		}
 	}
 	if r.IntN(4) == 0 {
-		text = strings.TrimSuffix(text, "\n")
+		content = strings.TrimSuffix(content, "\n")
 	}
-	if strings.Contains(text, "\r") {
-		return text
+	if strings.Contains(content, "\r") {
+		return content
 	}
-	return strings.ReplaceAll(text, "\n", pick(r, []string{"\n", "\n", "\r\n", "\r"}))
+	return strings.ReplaceAll(content, "\n", pick(r, []string{"\n", "\n", "\r\n", "\r"}))
 }
 
 // groupable returns the expressions that mean the same in parentheses.
-func groupable(text string) (spans []python.Span) {
-	python.Inspect(python.Parse(text), func(n python.Node) bool {
-		_, declared := n.Parent().(*python.AnnAssign)
-		_, name := n.(*python.Name)
-		if _, ok := n.(python.Expr); ok && (!declared || !name) {
+func groupable(text string) (spans []text.Span) {
+	syntax.Inspect(syntax.Parse(text), func(n syntax.Node) bool {
+		_, declared := n.Parent().(*syntax.AnnAssign)
+		_, name := n.(*syntax.Name)
+		if _, ok := n.(syntax.Expr); ok && (!declared || !name) {
 			spans = append(spans, n.Range())
 		}
-		_, isString := n.(*python.Str)
+		_, isString := n.(*syntax.Str)
 		return !isString
 	})
 	return spans

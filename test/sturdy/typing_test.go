@@ -13,8 +13,9 @@ import (
 	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/lsp/lsptest"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 var (
@@ -39,8 +40,8 @@ func TestTypingFromTheTop(t *testing.T) {
 	paths = slices.DeleteFunc(paths, func(path string) bool { return len(readFile(t, path)) > 1200 })
 	typist := newTypist(t)
 	for i := range *examples {
-		text := readFile(t, paths[(2*i+1)*len(paths)/(2**examples)])
-		typist.retype(text, python.Span{End: len(text)})
+		content := readFile(t, paths[(2*i+1)*len(paths)/(2**examples)])
+		typist.retype(content, text.Span{End: len(content)})
 	}
 }
 
@@ -48,7 +49,7 @@ func TestTypingFromTheTop(t *testing.T) {
 func TestTypingInTheMiddle(t *testing.T) {
 	t.Parallel()
 	typist, text := newTypist(t), component(t)
-	for _, statement := range python.Parse(text).Body {
+	for _, statement := range syntax.Parse(text).Body {
 		typist.retype(text, statement.Range())
 	}
 }
@@ -70,7 +71,7 @@ func newTypist(t *testing.T) *typist {
 }
 
 // retype deletes a part of text, and types it again.
-func (ty *typist) retype(text string, part python.Span) {
+func (ty *typist) retype(text string, part text.Span) {
 	c := ty.client
 	c.Replace(ty.uri, 0, len(c.Text(ty.uri)), text)
 	settled := ty.findings()

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 func (b *builder) doc(r textRange) catalog.Doc {
@@ -117,7 +117,7 @@ func (b *builder) enum(decl catalog.Decl, d *definition) *catalog.Enum {
 	for _, value := range d.Enum {
 		written := literal(value.Value)
 		if text, isText := value.Value.(string); isText {
-			written = python.Quote(text, '"')
+			written = syntax.Quote(text, '"')
 		}
 		if written != "" {
 			e.Values = append(e.Values, catalog.EnumValue{Name: enumMemberName(d.name, value), Literal: written, Doc: b.doc(value.Description)})

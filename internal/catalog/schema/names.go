@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 const (
@@ -108,7 +108,7 @@ func enumMemberName(class string, e enumSpec) string {
 func literal(value any) string {
 	switch value := value.(type) {
 	case string:
-		return python.Quote(value, '\'')
+		return syntax.Quote(value, '\'')
 	case float64:
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	case bool:

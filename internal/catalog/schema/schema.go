@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Schema is one checked schema file. It is immutable, and any number of catalogs may share it.
@@ -69,7 +69,7 @@ func parse(text []byte, docs *source) (*Schema, error) {
 	if s.Import == "" {
 		s.Import = defaultImport(s.Name)
 	}
-	if !python.IsIdentifier(s.Import) {
+	if !syntax.IsIdentifier(s.Import) {
 		return nil, fmt.Errorf("the package would be imported as %q, which is no Python name", s.Import)
 	}
 	if err := spec.link(); err != nil {

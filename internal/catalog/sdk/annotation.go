@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // maxTypeDepth bounds the recursion into an annotation.
@@ -78,11 +78,11 @@ func literalType(values words) *catalog.Type {
 	var types []*catalog.Type
 	for value := range values.items(",") {
 		switch last := value[len(value)-1]; {
-		case last.kind == python.TokenString:
+		case last.kind == syntax.TokenString:
 			types = append(types, catalog.String)
-		case last.kind == python.TokenNumber && strings.Contains(last.text, "."):
+		case last.kind == syntax.TokenNumber && strings.Contains(last.text, "."):
 			types = append(types, catalog.Number)
-		case last.kind == python.TokenNumber:
+		case last.kind == syntax.TokenNumber:
 			types = append(types, catalog.Int)
 		case last.text == "True" || last.text == "False":
 			types = append(types, catalog.Bool)

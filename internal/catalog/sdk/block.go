@@ -3,20 +3,20 @@ package sdk
 import (
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // lineReader cuts source into logical lines.
 type lineReader struct {
 	src    string
 	offset int // of src in its file
-	tokens python.Tokenizer
+	tokens syntax.Tokenizer
 	store  words // backs the lines
 	broken bool  // a string or bracket was left open, or a token is not Python
 }
 
 func newLineReader(src string, offset int, store words) *lineReader {
-	return &lineReader{src: src, offset: offset, tokens: python.NewTokenizer(src, 0), store: store[:0]}
+	return &lineReader{src: src, offset: offset, tokens: syntax.NewTokenizer(src, 0), store: store[:0]}
 }
 
 // next returns the next line that is not blank and its indentation. At the end the line is empty.
@@ -25,25 +25,25 @@ func (r *lineReader) next() (line words, indent int) {
 	for {
 		tok := r.tokens.Next()
 		switch tok.Kind {
-		case python.TokenEOF:
+		case syntax.TokenEOF:
 			r.broken = r.broken || depth != 0
 			return r.store[first:], indent
-		case python.TokenNewline:
+		case syntax.TokenNewline:
 			if depth <= 0 && len(r.store) > first {
 				r.broken = r.broken || depth < 0
 				return r.store[first:], indent
 			}
 			lineStart = tok.End
 			continue
-		case python.TokenComment:
+		case syntax.TokenComment:
 			continue
-		case python.TokenOpen:
+		case syntax.TokenOpen:
 			depth++
-		case python.TokenClose:
+		case syntax.TokenClose:
 			depth--
 		}
-		if tok.Open || tok.Kind == python.TokenInvalid {
-			r.broken, tok.Kind = true, python.TokenInvalid
+		if tok.Open || tok.Kind == syntax.TokenInvalid {
+			r.broken, tok.Kind = true, syntax.TokenInvalid
 		}
 		if len(r.store) == first {
 			indent = tok.Start - lineStart
@@ -181,7 +181,7 @@ func (s signature) params() []parameter {
 }
 
 // isPlain reports whether p takes one argument, and is not a marker.
-func (p parameter) isPlain() bool { return p.stars == "" && p.name.kind == python.TokenName }
+func (p parameter) isPlain() bool { return p.stars == "" && p.name.kind == syntax.TokenName }
 
 // methods returns the functions in b's body with this name.
 func (b *block) methods(name string) []*block {

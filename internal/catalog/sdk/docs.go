@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // docstring is the text of a definition, split at its first ":param".
@@ -30,7 +30,7 @@ func (s *scanner) docstring(line words) docstring {
 		return docstring{}
 	}
 	w := line[0]
-	body := python.TokenBody(w.text, w.token())
+	body := syntax.TokenBody(w.text, w.token())
 	text, start := w.text[body.Start:body.End], int(w.at)+body.Start
 	// An example in the text may have a ":param" too, but the generator's are indented like the quotes.
 	before := s.text[:int(w.at)-s.offset]
@@ -72,7 +72,7 @@ func (f *file) DocText(start, end int) string {
 		return ""
 	}
 	// The line end keeps a last quote or backslash of the text from touching the closing quotes.
-	literal := word{text: `"""` + dedent(raw) + "\n" + `"""`, kind: python.TokenString}
+	literal := word{text: `"""` + dedent(raw) + "\n" + `"""`, kind: syntax.TokenString}
 	return strings.TrimSpace(strings.ToValidUTF8(message(literal), "\uFFFD"))
 }
 
@@ -96,7 +96,7 @@ func message(w word) string {
 	if text := w.value(); text != "" {
 		return strings.Clone(text)
 	}
-	body := python.TokenBody(w.text, w.token())
+	body := syntax.TokenBody(w.text, w.token())
 	return strings.Clone(w.text[body.Start:body.End])
 }
 

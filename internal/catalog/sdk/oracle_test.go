@@ -17,7 +17,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -251,8 +251,8 @@ func literalValue(source string) any {
 	if number, err := strconv.ParseFloat(source, 64); err == nil {
 		return number
 	}
-	tokens := python.NewTokenizer(source, 0)
-	text, _ := python.TokenValue(source, tokens.Next())
+	tokens := syntax.NewTokenizer(source, 0)
+	text, _ := syntax.TokenValue(source, tokens.Next())
 	return text
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // outline is the names that a file binds at its top level.
@@ -216,12 +216,12 @@ func (o *outliner) branch(head words) certainty {
 }
 
 func firstIndent(src string) int {
-	t := python.NewTokenizer(src, 0)
+	t := syntax.NewTokenizer(src, 0)
 	for start := 0; ; {
 		switch tok := t.Next(); tok.Kind {
-		case python.TokenNewline:
+		case syntax.TokenNewline:
 			start = tok.End
-		case python.TokenComment:
+		case syntax.TokenComment:
 		default:
 			return tok.Start - start
 		}

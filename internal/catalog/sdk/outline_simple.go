@@ -3,7 +3,7 @@ package sdk
 import (
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // simple reads a line of imports, assignments and calls.
@@ -64,12 +64,12 @@ func (o *outliner) importNames(module string, list words, runs certainty) {
 // exportList reads a statement that sets or changes __all__.
 func (o *outliner) exportList(s words, runs certainty) {
 	target, value, _ := s.cut("=")
-	known := runs == always && len(value) >= 2 && value[0].kind == python.TokenOpen && (len(target) == 1 || target[1].text == ":")
+	known := runs == always && len(value) >= 2 && value[0].kind == syntax.TokenOpen && (len(target) == 1 || target[1].text == ":")
 	o.all, o.hasAll = nil, true
 	if known {
 		o.all = make([]string, 0, len(value)/2)
 		for item := range value[1 : len(value)-1].items(",") {
-			known = known && len(item) == 1 && item[0].kind == python.TokenString
+			known = known && len(item) == 1 && item[0].kind == syntax.TokenString
 			o.all = append(o.all, strings.Clone(item[0].value()))
 		}
 	}
@@ -105,7 +105,7 @@ func (o *outliner) assignment(s words, runs certainty) {
 // targets makes the names in a target list opaque.
 func (o *outliner) targets(list words) {
 	for i, w := range list {
-		if w.kind == python.TokenName && (i == 0 || list[i-1].text != ".") {
+		if w.kind == syntax.TokenName && (i == 0 || list[i-1].text != ".") {
 			o.bind(w, maybe)
 		}
 	}

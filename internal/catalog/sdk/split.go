@@ -4,7 +4,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -15,15 +16,15 @@ const byteOrderMark = "\xef\xbb\xbf"
 // It looks only at line starts, strings and comments, which is several times faster than tokenizing.
 // A name that continues a bracket without being indented passes for a statement; the two halves are
 // then unreadable, not misread.
-func split(src string, indent int) iter.Seq[python.Span] {
-	return func(yield func(python.Span) bool) {
+func split(src string, indent int) iter.Seq[text.Span] {
+	return func(yield func(text.Span) bool) {
 		start, decorated := -1, false
 		for line := len(src) - len(strings.TrimPrefix(src, byteOrderMark)); line < len(src); line = nextLine(src, line) {
 			if !startsStatement(src[line:], indent) {
 				continue
 			}
 			if !decorated {
-				if start >= 0 && !yield(python.Span{Start: start, End: line}) {
+				if start >= 0 && !yield(text.Span{Start: start, End: line}) {
 					return
 				}
 				start = line
@@ -31,7 +32,7 @@ func split(src string, indent int) iter.Seq[python.Span] {
 			decorated = src[line+indent] == '@'
 		}
 		if start >= 0 {
-			yield(python.Span{Start: start, End: len(src)})
+			yield(text.Span{Start: start, End: len(src)})
 		}
 	}
 }
@@ -62,7 +63,7 @@ func nextLine(src string, i int) int {
 				i++
 			}
 		default:
-			t := python.NewTokenizer(src, i)
+			t := syntax.NewTokenizer(src, i)
 			i = t.Next().End
 		}
 	}
@@ -71,7 +72,7 @@ func nextLine(src string, i int) int {
 func isLetter(c byte) bool { return c|0x20-'a' < 26 || c == '_' || c >= 0x80 }
 
 func isIdentifier(name string) bool {
-	t := python.NewTokenizer(name, 0)
+	t := syntax.NewTokenizer(name, 0)
 	tok := t.Next()
-	return tok.Kind == python.TokenName && tok.Start == 0 && tok.End == len(name)
+	return tok.Kind == syntax.TokenName && tok.Start == 0 && tok.End == len(name)
 }

@@ -4,7 +4,8 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // word is a token with its text and its offset in the file. The text is a slice of what was read:
@@ -12,23 +13,23 @@ import (
 type word struct {
 	text string
 	at   int32
-	kind python.TokenKind
+	kind syntax.TokenKind
 }
 
 // words is a logical line, or a part of one.
 type words []word
 
 // token returns w as a token of its own text.
-func (w word) token() python.Token {
-	return python.Token{Span: python.Span{End: len(w.text)}, Kind: w.kind}
+func (w word) token() syntax.Token {
+	return syntax.Token{Span: text.Span{End: len(w.text)}, Kind: w.kind}
 }
 
 // value returns the text that a string literal stands for, or "".
 func (w word) value() string {
-	if w.kind != python.TokenString {
+	if w.kind != syntax.TokenString {
 		return ""
 	}
-	text, _ := python.TokenValue(w.text, w.token())
+	text, _ := syntax.TokenValue(w.text, w.token())
 	return text
 }
 
@@ -58,7 +59,7 @@ func (ws words) match(pattern string, c *captures) bool {
 		if size < 1 || len(ws) == 0 {
 			return false
 		}
-		if want == "ETC" || want == "NAME" && ws[0].kind == python.TokenName || want == "STR" && ws[0].kind == python.TokenString {
+		if want == "ETC" || want == "NAME" && ws[0].kind == syntax.TokenName || want == "STR" && ws[0].kind == syntax.TokenString {
 			if c != nil {
 				c[n] = ws[:size]
 			}
@@ -95,9 +96,9 @@ func (ws words) cut(separator string) (before, after words, found bool) {
 		switch {
 		case depth == 0 && w.text == separator:
 			return ws[:i], ws[i+1:], true
-		case w.kind == python.TokenOpen:
+		case w.kind == syntax.TokenOpen:
 			depth++
-		case w.kind == python.TokenClose:
+		case w.kind == syntax.TokenClose:
 			depth--
 		}
 	}
@@ -131,7 +132,7 @@ func (ws words) join() string {
 // isDotted reports whether ws is a name or a chain of attributes.
 func (ws words) isDotted() bool {
 	for i, w := range ws {
-		if i%2 == 0 && w.kind != python.TokenName || i%2 == 1 && w.text != "." {
+		if i%2 == 0 && w.kind != syntax.TokenName || i%2 == 1 && w.text != "." {
 			return false
 		}
 	}
@@ -144,7 +145,7 @@ func (ws words) literal() string {
 		return ""
 	}
 	last := ws[len(ws)-1]
-	number := last.kind == python.TokenNumber && (len(ws) == 1 || len(ws) == 2 && ws[0].text == "-")
+	number := last.kind == syntax.TokenNumber && (len(ws) == 1 || len(ws) == 2 && ws[0].text == "-")
 	text := ws.is("STR") && (last.text[0] == '"' || last.text[0] == '\'')
 	if number || text || ws.is("True") || ws.is("False") {
 		return ws.join()

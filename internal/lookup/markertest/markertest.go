@@ -13,15 +13,15 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/infra-lsp/infra-lsp/internal/resolve"
-	"github.com/infra-lsp/infra-lsp/internal/resolve/resolvetest"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
 // Case is a program with a cursor.
 type Case struct {
-	Program *resolve.Program
-	Source  *resolve.Source
+	Program *eval.Program
+	Source  *eval.Source
 	Offset  int // -1 without a cursor
 	Markers []Marker
 	Options map[string]string // from the markers "#@ with NAME VALUE"
@@ -54,7 +54,7 @@ func Archives(t *testing.T, area string, run func(*testing.T, *txtar.Archive)) {
 
 func runArchive(t *testing.T, archive *txtar.Archive, check func(*testing.T, Case)) {
 	_, env, _ := strings.Cut(string(archive.Comment), "env: ")
-	catalog := resolvetest.Catalog(t, strings.TrimSpace(env))
+	catalog := evaltest.Catalog(t, strings.TrimSpace(env))
 	files, prelude := map[string]string{}, ""
 	for _, section := range archive.Files {
 		switch {
@@ -69,7 +69,7 @@ func runArchive(t *testing.T, archive *txtar.Archive, check func(*testing.T, Cas
 					t.Fatal("the case expects nothing")
 				}
 				files["__main__.py"] = text
-				project := resolvetest.New(catalog, files)
+				project := evaltest.New(catalog, files)
 				c.Program, c.Source = project.Program, project.File("__main__.py")
 				check(t, c)
 			})

@@ -1,0 +1,36 @@
+// Package finding has what a rule reports, in any language.
+package finding
+
+import "github.com/infra-lsp/infra-lsp/internal/text"
+
+// Severity is how much a Finding matters.
+type Severity uint8
+
+// The severities, worst first. Errors and warnings fail a check.
+const (
+	Error Severity = iota
+	Warning
+	Information
+	Hint
+)
+
+// String returns the severity's name in reports.
+func (s Severity) String() string { return [...]string{"error", "warning", "information", "hint"}[s] }
+
+// Finding is something to mark in a file.
+type Finding struct {
+	Span       text.Span
+	Rule       string
+	Severity   Severity
+	Message    string
+	Deprecated bool  // an editor strikes it through
+	Fixes      []Fix // best first
+}
+
+// Fix is edits to the file of its Finding.
+type Fix struct {
+	Title string
+	// Safe means that it does not change what is deployed, so it may be applied unasked.
+	Safe  bool
+	Edits []text.Edit
+}

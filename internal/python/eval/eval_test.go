@@ -1,0 +1,134 @@
+package eval_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+)
+
+// Each archive in testdata/eval is a project. A comment "#@ QUESTION TEXT => ANSWER" asks about
+// the last expression on its line that is spelled TEXT: "is" for its values, "at" for its places.
+func TestMarkers(t *testing.T) {
+	paths, _ := filepath.Glob(filepath.Join(testenv.Root(), "testdata", "eval", "*.txtar"))
+	if len(paths) == 0 {
+		t.Fatal("no cases")
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			archive, err := txtar.ParseFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			files := map[string]string{}
+			for _, f := range archive.Files {
+				files[f.Name] = string(f.Data)
+			}
+			p := evaltest.New(evaltest.Catalog(t, "current"), files)
+			for _, f := range archive.Files {
+				checkMarkers(t, p.Resolver(p.File(f.Name)))
+			}
+		})
+	}
+}
+
+func checkMarkers(t *testing.T, r *eval.Resolver) {
+	tree := r.Source().Tree
+	lines := text.NewLines(tree.Source)
+	for _, comment := range tree.Comments {
+		marker, ok := strings.CutPrefix(tree.Source[comment.Start:comment.End], "#@ ")
+		if !ok {
+			continue
+		}
+		question, want, _ := strings.Cut(marker, " =>")
+		verb, text, _ := strings.Cut(question, " ")
+		var subject syntax.Expr
+		syntax.Inspect(tree, func(n syntax.Node) bool {
+			if e, ok := n.(syntax.Expr); ok && lines.Line(comment.Start).Covers(e.Range()) && tree.Text(e) == text {
+				subject = e
+			}
+			return true
+		})
+		line, _ := lines.Position(comment.Start)
+		if subject == nil {
+			t.Fatalf("%s:%d has no expression %s", evaltest.Name(r.Source()), line, text)
+		}
+		if got := ask(r, verb, subject); got != strings.TrimSpace(want) {
+			t.Errorf("%s:%d: %s => %s, want%s", evaltest.Name(r.Source()), line, question, got, want)
+		}
+	}
+}
+
+func ask(r *eval.Resolver, verb string, e syntax.Expr) string {
+	var answers []string
+	if verb == "is" {
+		for _, v := range r.Values(e) {
+			answers = append(answers, describe(r, v))
+		}
+	} else {
+		for _, place := range r.Expected(e) {
+			answers = append(answers, place.Type.String()+map[bool]string{false: " as written"}[place.Translated])
+		}
+		if len(r.Flow(e).Escapes) > 0 {
+			answers = append(answers, "escapes")
+		}
+	}
+	slices.Sort(answers)
+	return strings.Join(slices.Compact(answers), ", ")
+}
+
+func describe(r *eval.Resolver, v eval.Value) string {
+	switch v := v.(type) {
+	case eval.Member:
+		return catalog.QualifiedName(v.Member)
+	case eval.Core:
+		return "pulumi." + v.Name
+	case eval.External:
+		return v.Name
+	case eval.Instance:
+		return "a " + v.Resource.Name
+	case eval.UserInstance:
+		return "a " + v.Def.Name.Text
+	case eval.Data:
+		if v.Output {
+			return "Output[" + v.Type.String() + "]"
+		}
+		return v.Type.String()
+	case eval.Literal:
+		return r.SourceOf(v.Expr).Tree.Text(v.Expr)
+	}
+	return strings.TrimPrefix(fmt.Sprintf("%T", v), "eval.")
+}
+
+func TestIgnoreComments(t *testing.T) {
+	for comment, want := range map[string]bool{
+		"# infra-lsp: ignore":                          true,
+		"#infra-lsp:ignore":                            true,
+		"# infra-lsp: ignore - until the next release": true,
+		"# noqa: E501  # infra-lsp: ignore":            true,
+		"# infra-lsp: ignore[deprecated, unknown-key]": true,
+		"# infra-lsp: ignore[deprecated]":              false,
+		"# infra-lsp: ignored":                         false,
+		"# see infra-lsp: ignore":                      false,
+		"; s = '# infra-lsp: ignore'":                  false,
+	} {
+		text := "a = 1\nb = 2 " + comment + "\nc = 3\n"
+		s := eval.NewSource("x.py", syntax.Parse(text))
+		if got := s.Ignored(strings.Index(text, "b"), "unknown-key"); got != want {
+			t.Errorf("%s: ignored = %v, want %v", comment, got, want)
+		}
+		if s.Ignored(0, "unknown-key") || s.Ignored(strings.Index(text, "c = 3"), "unknown-key") {
+			t.Errorf("%s silences another line", comment)
+		}
+	}
+}

@@ -1,0 +1,65 @@
+package eval
+
+import (
+	"strconv"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// StepKind says what holds a value.
+type StepKind uint8
+
+// The kinds of Step.
+const (
+	InList   StepKind = iota // a list, tuple or generator
+	InDict                   // a dict's value
+	InArgs                   // a field of an Args object
+	InOutput                 // an Output or an awaitable
+)
+
+// Step is one level of the way from a container down to a value in it. A chain of steps is a
+// path, outermost first; the nil path is the value itself.
+type Step struct {
+	Kind  StepKind
+	Index int    // InList: the position in a tuple, or -1
+	Key   string // InDict: the key, if Known; InArgs: the Python name
+	Known bool
+	// In is the dict display or the Args call, where there is one.
+	In   syntax.Expr
+	Next *Step
+}
+
+var (
+	anyElement   = &Step{Kind: InList, Index: -1}
+	anyEntry     = &Step{Kind: InDict}
+	insideOutput = &Step{Kind: InOutput}
+)
+
+func (s *Step) is(kind StepKind) bool { return s != nil && s.Kind == kind }
+
+// Passes reports whether the path has a step of this kind.
+func (s *Step) Passes(kind StepKind) bool { return s != nil && (s.Kind == kind || s.Next.Passes(kind)) }
+
+// mayBe reports whether two steps of one kind can lead to the same value.
+func (s *Step) mayBe(other Step) bool {
+	if s.Kind == InList {
+		return s.Index < 0 || other.Index < 0 || s.Index == other.Index
+	}
+	return !s.Known || !other.Known || s.Key == other.Key
+}
+
+// entry returns the step into a dict under key.
+func (r *Resolver) entry(key syntax.Expr) Step {
+	text, known := r.StringValue(key)
+	return Step{Kind: InDict, Key: text, Known: known}
+}
+
+// element returns the step into a list at index.
+func (r *Resolver) element(index syntax.Expr) Step {
+	if number, ok := index.(*syntax.Const); ok && number.Kind == syntax.Number {
+		if i, err := strconv.Atoi(r.SourceOf(number).Tree.Text(number)); err == nil {
+			return Step{Kind: InList, Index: i}
+		}
+	}
+	return *anyElement
+}

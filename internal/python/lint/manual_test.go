@@ -1,0 +1,80 @@
+package lint_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/testenv"
+)
+
+var update = flag.Bool("update", false, "rewrite docs/rules from testdata/rules")
+
+// elsewhere says where the manual describes the rules that other packages find.
+var elsewhere = map[string]string{
+	lint.UnknownConfig: "../stack-configuration.md",
+	lint.MissingSDK:    "../configuration.md#missing-packages",
+	lint.ArgsClass:     "../migration.md",
+}
+
+// TestManual runs the example of each rule, and checks that docs/rules is made from those examples.
+func TestManual(t *testing.T) {
+	index := "# Rules\n\n[`infra-lsp check`](../cli.md#check) and the editor report the same findings. Errors and warnings fail a check.\n" +
+		"The exception is `missing-sdk`: `check` reports it as an error, exits with 2, and does not let `--ignore` silence it.\n\n" +
+		"| Rule | Severity | Finds |\n|---|---|---|\n"
+	for _, rule := range lint.Rules {
+		link := elsewhere[rule.Name]
+		if link == "" {
+			link = rule.Name + ".md"
+			t.Run(rule.Name, func(t *testing.T) { checkPage(t, link, rulePage(t, rule)) })
+		}
+		index += fmt.Sprintf("| [`%s`](%s) | %s | %s |\n", rule.Name, link, rule.Severity, rule.Summary)
+	}
+	checkPage(t, "README.md", index)
+}
+
+func rulePage(t *testing.T, rule lint.Rule) string {
+	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "rules", rule.Name+".txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wrong, right := string(archive.Files[0].Data), string(archive.Files[1].Data)
+	p, s := evaltest.Single(evaltest.Catalog(t, "current"), right)
+	if findings := lint.File(p, s, lint.Options{}); len(findings) > 0 {
+		t.Errorf("right.py has findings: %+v", findings)
+	}
+	p, s = evaltest.Single(evaltest.Catalog(t, "current"), wrong)
+	findings := lint.File(p, s, lint.Options{})
+	if len(findings) != 1 || findings[0].Rule != rule.Name || findings[0].Severity != rule.Severity {
+		t.Fatalf("wrong.py has the findings %+v, want one %s", findings, rule.Severity)
+	}
+	remedy := "Write instead:"
+	if f := findings[0]; len(f.Fixes) > 0 {
+		remedy = "The quick fix gives:"
+		if got := fixed(t, s, f); got != right {
+			t.Errorf("the fix gives\n%s\nwant\n%s", got, right)
+		}
+	}
+	return fmt.Sprintf("# %s\n\n%s\n\n```python\n%s```\n\n```text\n%s: %s\n```\n\n%s\n\n```python\n%s```\n\n%s\n",
+		rule.Name, rule.Summary, wrong, rule.Severity, findings[0].Message, remedy, right, strings.TrimSpace(string(archive.Comment)))
+}
+
+func checkPage(t *testing.T, name, text string) {
+	text = "<!-- Made from testdata/rules by: go test ./internal/python/lint -run Manual -update -->\n" + text
+	path := filepath.Join(testenv.Root(), "docs", "rules", name)
+	if *update {
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got, _ := os.ReadFile(path); string(got) != text {
+		t.Errorf("docs/rules/%s is out of date; run this test with -update", name)
+	}
+}

@@ -1,0 +1,103 @@
+package lint
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/suggest"
+)
+
+// unknownNames finds storage.Bukcet, in an expression or in an import.
+func unknownNames(p *pass) {
+	for _, e := range p.reads {
+		if attribute, ok := e.(*syntax.Attribute); ok {
+			if owner, ok := p.r.Value(attribute.Value).(eval.Member); ok {
+				p.checkMember(owner.Member, attribute.Attr, attribute)
+			}
+		}
+	}
+	for _, stmt := range p.imports {
+		var from *catalog.Module
+		if stmt.From && stmt.Level == 0 {
+			from = p.checkModulePath(stmt.Module, stmt)
+		}
+		for _, alias := range stmt.Names {
+			if !stmt.From {
+				p.checkModulePath(alias.Path, stmt)
+			} else if from != nil && len(alias.Path) == 1 && alias.Path[0].Text != "*" {
+				p.checkMember(from, alias.Path[0], stmt)
+			}
+		}
+	}
+}
+
+// checkModulePath returns the SDK's module that a dotted path names, or nil.
+func (p *pass) checkModulePath(path []syntax.Ident, at syntax.Node) *catalog.Module {
+	if len(path) == 0 || path[0].Text == "" {
+		return nil
+	}
+	top, _ := p.r.ModuleValues(p.r.Source(), []string{path[0].Text})[0].(eval.Member)
+	module, _ := top.Member.(*catalog.Module)
+	for _, name := range path[1:] {
+		if module == nil {
+			break
+		}
+		parent := module
+		// A schema says nothing of the files that an SDK is made of.
+		if module = parent.Submodule(name.Text); module == nil && !isComputed(parent) {
+			p.checkMember(parent, name, at)
+		}
+	}
+	return module
+}
+
+func (p *pass) checkMember(owner catalog.Member, name syntax.Ident, at syntax.Node) {
+	if name.Text == "" || strings.HasPrefix(name.Text, "_") {
+		return
+	}
+	var names []string
+	switch owner := owner.(type) {
+	case *catalog.Module:
+		if owner.Lookup(name.Text) != nil {
+			return
+		}
+		for _, entry := range owner.Entries() {
+			names = append(names, entry.Name)
+		}
+	case *catalog.Enum:
+		for _, member := range owner.Values {
+			names = append(names, member.Name)
+		}
+		// An enum has the methods of str and Enum too.
+		if slices.Contains(names, name.Text) || isSnakeCase(name.Text) && !hasFolded(names, name.Text) {
+			return
+		}
+	default:
+		return
+	}
+	if p.isExpectedToFail(at, name.Text) || isComputed(owner) && (hasFolded(names, name.Text) || !isNearAny(name.Text, names)) {
+		return
+	}
+	found := p.report(name.Span, "%s has no %s%s.", catalog.QualifiedName(owner), quoted(name.Text), inVersion(owner))
+	suggestNames(found, name.Text, names, name.Span)
+}
+
+func hasFolded(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return suggest.Fold(other) == suggest.Fold(name) })
+}
+
+// isNearAny reports whether name is a slip of the finger away from one of names. An SDK has helpers
+// that its schema does not show, so with only a schema nothing else counts as a mistake.
+func isNearAny(name string, names []string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return suggest.Distance(other, name) <= 2 })
+}
+
+func inVersion(m catalog.Member) string {
+	if pkg := catalog.PackageOf(m); pkg != nil && pkg.Version != "" {
+		return " in version " + pkg.Version
+	}
+	return ""
+}

@@ -1,0 +1,96 @@
+package migrate
+
+import (
+	"fmt"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// Reason is why a call is left alone. The names appear in reports, and scripts may rely on them.
+type Reason string
+
+// The reasons.
+const (
+	Ignored       Reason = "ignored"
+	Invalid       Reason = "invalid"
+	Splat         Reason = "splat"
+	Escapes       Reason = "escapes"
+	Mixed         Reason = "mixed"
+	Annotated     Reason = "annotated"
+	Transformed   Reason = "transformed"
+	Default       Reason = "default"
+	Opaque        Reason = "opaque"
+	Mistyped      Reason = "mistyped"
+	Pickled       Reason = "pickled"
+	OtherFile     Reason = "other-file"
+	MayBeNone     Reason = "may-be-none"
+	ProviderOrder Reason = "provider-order"
+	Untranslated  Reason = "untranslated"
+)
+
+// Reasons lists every reason.
+var Reasons = []Reason{
+	Ignored, Invalid, Splat, Escapes, Mixed, Annotated, Transformed, Default, Opaque, Mistyped, Pickled, OtherFile,
+	MayBeNone, ProviderOrder, Untranslated,
+}
+
+// Unsafe reports whether Options.Unsafe converts a call in spite of r.
+func (r Reason) Unsafe() bool { return r == MayBeNone || r == ProviderOrder || r == Untranslated }
+
+// Advice says what to change so that the call converts.
+func (r Reason) Advice() string {
+	switch r {
+	case Ignored:
+		return "Remove the infra-lsp: ignore comment to convert the call."
+	case Invalid:
+		return "The call raises as it stands, and a dict would hide that. Correct its arguments."
+	case Splat:
+		return "Write the arguments out as keywords."
+	case Escapes:
+		return "A dict has no attributes and no class. Keep what is read in a variable of its own, and hand the object only to resources."
+	case Mixed:
+		return "The resource ignores its other inputs while it has an Args object. Delete them, or move them into it."
+	case Annotated:
+		return "Annotate with the ...ArgsDict type, which SDKs have from mid-2024 on. With --keys snake, nested calls convert only together."
+	case Transformed:
+		return "The transformation would get a dict. Move it from transformations= to transforms=, which sees inputs as they are sent."
+	case Default:
+		return "The class fills in a value that a dict would lack. Pass a literal for that field."
+	case Opaque:
+		return "The class translates snake_case keys inside it, and nothing would do so for a dict here. Write the inner value in place."
+	case Mistyped:
+		return "Use the class that the property declares."
+	case Pickled:
+		return "Convert it when an update of the dynamic provider's resources is acceptable, or move the provider to a module of its own, which also updates them."
+	case OtherFile:
+		return "Run fix on both files together, or on the whole project."
+	case MayBeNone:
+		return "A class leaves None out; a dict sends null. Give the value a fallback, or use --unsafe if null does no harm."
+	case ProviderOrder:
+		return "A provider gets its settings as JSON text, in order. Put the arguments in the order of the class's fields, or use --unsafe."
+	case Untranslated:
+		return "Only camelCase keys are understood here. Convert the call with --keys camel."
+	}
+	return ""
+}
+
+// hold is what keeps a call as it is.
+type hold struct {
+	reason  Reason
+	message string
+	cause   syntax.Node // nil when it is the call itself
+	// root is the message of the call that the hold started at. It is empty for that call's own.
+	root string
+	// typing marks a hold that a call gets only so that it passes a type checker beside one that stays.
+	typing bool
+}
+
+func held(reason Reason, cause syntax.Node, format string, args ...any) *hold {
+	return &hold{reason: reason, message: fmt.Sprintf(format, args...), cause: cause}
+}
+
+// outranks reports whether h should be reported in place of other. A reason that Unsafe overrides
+// is reported only when there is no firmer one, so that its advice is true.
+func (h *hold) outranks(other *hold) bool {
+	return h != nil && (other == nil || other.reason.Unsafe() && !h.reason.Unsafe() && !h.typing)
+}

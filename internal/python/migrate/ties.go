@@ -1,0 +1,221 @@
+package migrate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// vertex is a candidate or a knot in the graph along which holds spread.
+type vertex struct {
+	self       any // the *candidate or *knot
+	hold       *hold
+	dependents []*vertex // what cannot convert unless this does
+}
+
+// knot is something that calls share, such as a variable or an annotation. They convert together
+// or not at all, and its changes are made with them.
+type knot struct {
+	vertex
+	what    string // "the variable rules"
+	members []*candidate
+	has     map[*candidate]bool
+	changes []change
+	// typing marks a knot that exists only for the sake of type checkers.
+	typing bool
+}
+
+// change is an edit outside the converted calls.
+type change struct {
+	file  *file
+	apply func(*writer)
+}
+
+// knot adds c to the knot for key. fresh says that the knot is new, and is the caller's to fill.
+func (pl *planner) knot(key any, what string, c *candidate) (k *knot, fresh bool) {
+	if k = pl.knots[key]; k == nil {
+		k, fresh = &knot{what: what, has: map[*candidate]bool{}}, true
+		k.self = k
+		pl.knots[key] = k
+		pl.vertices = append(pl.vertices, &k.vertex)
+	}
+	k.add(c)
+	return k, fresh
+}
+
+func (k *knot) add(c *candidate) {
+	if !k.has[c] {
+		k.has[c] = true
+		k.members = append(k.members, c)
+		k.dependents = append(k.dependents, &c.vertex)
+		c.dependents = append(c.dependents, &k.vertex)
+	}
+}
+
+func (v *vertex) block(h *hold) {
+	if h.outranks(v.hold) {
+		v.hold = h
+	}
+}
+
+// addPeers adds to k the Args calls among values.
+func (pl *planner) addPeers(k *knot, by *candidate, values []eval.Value) {
+	for _, v := range values {
+		if literal, ok := v.(eval.Literal); ok && by.file.r.ArgsClass(literal.Expr) != nil {
+			call := literal.Expr.(*syntax.Call)
+			if peer := pl.peer(by, call); peer != nil {
+				k.add(peer)
+			} else {
+				k.block(held(OtherFile, call, "it shares %s with a call in a file that is not being changed", k.what))
+			}
+		}
+	}
+}
+
+// peer returns the candidate for an Args call anywhere, or nil if its file may not be edited.
+func (pl *planner) peer(by *candidate, call *syntax.Call) *candidate {
+	f := pl.editable(call, by.file.options)
+	if f == nil {
+		return nil
+	}
+	c := f.consider(call)
+	pl.enqueue(f)
+	return c
+}
+
+// change has k edit the file of n, or holds it if that file may not be edited.
+func (pl *planner) change(k *knot, by *candidate, n syntax.Node, apply func(*writer)) {
+	if f := pl.editable(n, by.file.options); f != nil {
+		k.changes = append(k.changes, change{f, apply})
+	} else {
+		k.block(held(OtherFile, n, "%s would have to change with it, in a file that is not being changed", k.what))
+	}
+}
+
+// tie connects c to everything that must convert with it.
+func (pl *planner) tie(c *candidate) {
+	pl.vertices = append(pl.vertices, &c.vertex)
+	for _, carrier := range c.flow.Carriers {
+		// Inside another Args object, the value has no say in how that object is kept or declared.
+		if !carrier.Path.Passes(eval.InArgs) {
+			pl.tieCarrier(c, carrier)
+			pl.tieAnnotations(c, carrier)
+		}
+	}
+	if c.form == asSplat {
+		for _, place := range c.flow.Places {
+			pl.tieSplat(c, place)
+		}
+	}
+	if c.isChecked() {
+		pl.tieNesting(c)
+	}
+}
+
+func (pl *planner) tieCarrier(c *candidate, carrier eval.Carrier) {
+	type key struct {
+		eval.Holder
+		shape string
+	}
+	if k, fresh := pl.knot(key{carrier.Holder, shapeOf(carrier.Path)}, describeHolder(carrier.Holder), c); fresh {
+		pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
+	}
+}
+
+// heldAt returns every value that h has at path.
+func (f *file) heldAt(h eval.Holder, path *eval.Step) []eval.Value {
+	return f.r.Within(f.r.Held(h), path)
+}
+
+// shapeOf spells a path without its Outputs, which a value may or may not be wrapped in.
+func shapeOf(path *eval.Step) string {
+	var b strings.Builder
+	for step := path; step != nil; step = step.Next {
+		if step.Kind != eval.InOutput {
+			fmt.Fprintf(&b, "%d/%d/%q ", step.Kind, step.Index, step.Key)
+		}
+	}
+	return b.String()
+}
+
+func describeHolder(h eval.Holder) string {
+	switch n := h.Node.(type) {
+	case *syntax.Param:
+		return "the parameter " + h.Name
+	case *syntax.Lambda:
+		return "the result of a lambda"
+	case *syntax.FuncDef:
+		if h.Kind == eval.Result {
+			return "the result of " + n.Name.Text
+		}
+	case *syntax.ClassDef:
+		if h.Kind != eval.Variable {
+			return "the field " + strings.TrimSuffix(n.Name.Text+"."+h.Name, ".")
+		}
+	}
+	return "the variable " + h.Name
+}
+
+// tieSplat turns the argument through which a resource gets its own Args into a ** argument.
+func (pl *planner) tieSplat(c *candidate, place eval.Place) {
+	k, fresh := pl.knot(place.Arg, "the argument "+c.file.brief(place.Arg), c)
+	if !fresh {
+		return
+	}
+	values := c.file.r.Values(place.Arg.Value)
+	pl.addPeers(k, c, values)
+	for _, v := range values {
+		if literal, _ := v.(eval.Literal); c.file.r.ArgsClass(literal.Expr) != c.class {
+			k.block(held(Mixed, place.Arg, "%s can also be something other than a %s", c.file.brief(place.Arg.Value), c.class.Name))
+		}
+	}
+	pl.change(k, c, place.Arg, func(w *writer) { w.spread(place.Arg) })
+}
+
+func hasUnknown(values []eval.Value) bool {
+	return slices.Contains(values, eval.Value(eval.Unknown{}))
+}
+
+// spread holds back everything that depends on something that is held. A call keeps a reason of
+// its own, unless only the inherited one stands in the way of --unsafe.
+func spread(vertices []*vertex) {
+	var queue []*vertex
+	for _, v := range vertices {
+		if v.hold != nil {
+			queue = append(queue, v)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		from := queue[i]
+		for _, to := range from.dependents {
+			if h := inherit(from, to); h.outranks(to.hold) {
+				to.hold = h
+				queue = append(queue, to)
+			}
+		}
+	}
+}
+
+// inherit words the hold that to gets from from. It keeps pointing at the place that started it.
+func inherit(from, to *vertex) *hold {
+	c, ok := from.self.(*candidate)
+	if !ok {
+		return from.hold
+	}
+	h := *c.hold
+	if h.cause == nil {
+		h.cause = c.call.Func
+	}
+	h.root = cmp.Or(h.root, h.message)
+	if k, ok := to.self.(*knot); ok && !k.typing {
+		h.message = "it shares " + k.what + " with a call that stays: " + h.root
+	} else {
+		h.reason, h.typing = Annotated, true
+		h.message = "a type checker accepts it only together with a " + c.class.Name + ", which stays: " + h.root
+	}
+	return &h
+}

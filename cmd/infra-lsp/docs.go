@@ -8,8 +8,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/reference"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -54,7 +55,7 @@ func showDocs(g *globals, name string, depth int) error {
 	if len(packages) == 0 {
 		return fmt.Errorf("no Pulumi SDK found: %s. %s", p.Environment().Looked(), project.InstallAdvice)
 	}
-	page, err := reference.Lookup(packages, name, reference.Options{SnakeKeys: p.Settings.Keys == project.SnakeKeys, Depth: depth})
+	page, err := docs.Lookup(packages, name, depth, hover.Options(p.Settings.Keys == project.SnakeKeys, false))
 	if err != nil {
 		return err
 	}

@@ -5,10 +5,12 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/infra-lsp/infra-lsp/internal/completion"
-	"github.com/infra-lsp/infra-lsp/internal/hover"
-	"github.com/infra-lsp/infra-lsp/internal/navigate"
+	"github.com/infra-lsp/infra-lsp/internal/candidates"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/completion"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/navigate"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -19,9 +21,9 @@ import (
 type (
 	Span           = text.Span
 	Edit           = text.Edit
-	CompletionItem = completion.Item
-	CompletionKind = completion.Kind
-	Hover          = hover.Result
+	CompletionItem = candidates.Item
+	CompletionKind = candidates.Kind
+	Hover          = docs.Hover
 	Signature      = navigate.Signature
 	Target         = navigate.Target
 	Symbol         = navigate.Symbol
@@ -29,17 +31,17 @@ type (
 
 // The kinds of CompletionItem.
 const (
-	CompleteModule     = completion.Module
-	CompleteResource   = completion.Resource
-	CompleteFunction   = completion.Function
-	CompleteClass      = completion.Class
-	CompleteEnum       = completion.Enum
-	CompleteEnumMember = completion.EnumMember
-	CompleteKeyword    = completion.Keyword
-	CompleteKey        = completion.Key
-	CompleteOutput     = completion.Output
-	CompleteValue      = completion.Value
-	CompleteTemplate   = completion.Template
+	CompleteModule     = candidates.Module
+	CompleteResource   = candidates.Resource
+	CompleteFunction   = candidates.Function
+	CompleteClass      = candidates.Class
+	CompleteEnum       = candidates.Enum
+	CompleteEnumMember = candidates.EnumMember
+	CompleteKeyword    = candidates.Keyword
+	CompleteKey        = candidates.Key
+	CompleteOutput     = candidates.Output
+	CompleteValue      = candidates.Value
+	CompleteTemplate   = candidates.Template
 )
 
 // EditorSettings is the JSON object that an editor sent for one workspace folder or, with an empty
@@ -115,8 +117,8 @@ func (d *Document) snakeKeys() bool {
 	return style == project.SnakeKeys
 }
 
-func (d *Document) docOptions(plain bool) hover.Options {
-	return hover.Options{Plain: plain, SnakeKeys: d.snakeKeys()}
+func (d *Document) docOptions(plain bool) docs.Options {
+	return hover.Options(d.snakeKeys(), plain)
 }
 
 // CompletionTriggers returns the characters after which an editor should ask for completions.
@@ -126,7 +128,7 @@ func CompletionTriggers() []string {
 
 // Completions is a ranked list of candidates.
 type Completions struct {
-	completion.Result
+	candidates.Result
 	snakeKeys bool
 }
 
@@ -149,7 +151,7 @@ func (c Completions) Describe(index int, plain bool) string {
 	if index < 0 || index >= len(c.Items) {
 		return ""
 	}
-	return hover.Describe(c.Items[index].Doc, hover.Options{Plain: plain, SnakeKeys: c.snakeKeys})
+	return docs.Describe(c.Items[index].Doc, hover.Options(c.snakeKeys, plain))
 }
 
 // Hover documents the code at offset, as Markdown or as plain text.

@@ -15,8 +15,8 @@ import (
 	"go.lsp.dev/uri"
 	"golang.org/x/tools/txtar"
 
-	"github.com/infra-lsp/infra-lsp/internal/lookup/markertest"
 	"github.com/infra-lsp/infra-lsp/internal/lsp/lsptest"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup/markertest"
 )
 
 // TestMarkers runs testdata/lsp/*.txtar, whose README describes the markers, with two editors that

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/candidates"
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/completion"
-	"github.com/infra-lsp/infra-lsp/internal/lookup"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -18,7 +18,7 @@ const Trigger = ":"
 const placeholder = "x"
 
 // Complete lists the keys or values that can be typed at offset, best first.
-func Complete(f File, offset int) completion.Result {
+func Complete(f File, offset int) candidates.Result {
 	r := newReader(f)
 	for _, n := range scan(f.Text[:offset] + placeholder + f.Text[offset:]).nodes {
 		switch {
@@ -28,15 +28,15 @@ func Complete(f File, offset int) completion.Result {
 			return r.replace(n.value, offset, r.values(n))
 		}
 	}
-	return completion.Result{}
+	return candidates.Result{}
 }
 
 // replace ranks the items for a word that holds the placeholder.
-func (r *reader) replace(word text.Span, offset int, items []completion.Item) completion.Result {
-	return completion.Rank(r.Text, text.Span{Start: word.Start, End: offset}, word.End-len(placeholder), items)
+func (r *reader) replace(word text.Span, offset int, items []candidates.Item) candidates.Result {
+	return candidates.Rank(r.Text, text.Span{Start: word.Start, End: offset}, word.End-len(placeholder), items)
 }
 
-func (r *reader) keys(n *node, typed string) (items []completion.Item) {
+func (r *reader) keys(n *node, typed string) (items []candidates.Item) {
 	if !isSetting(n) {
 		s, _ := r.locate(n)
 		return s.items(n, "")
@@ -54,7 +54,7 @@ func (r *reader) keys(n *node, typed string) (items []completion.Item) {
 }
 
 // items returns the keys of s, which may be nil, that the mapping around n does not have yet.
-func (s *scope) items(n *node, prefix string) (items []completion.Item) {
+func (s *scope) items(n *node, prefix string) (items []candidates.Item) {
 	if s == nil {
 		return nil
 	}
@@ -63,7 +63,7 @@ func (s *scope) items(n *node, prefix string) (items []completion.Item) {
 		if !isPlain(p.Wire) || n.hasSibling(key) {
 			continue
 		}
-		item := completion.Item{Label: key, Kind: completion.Key, Detail: p.Type.String(), Deprecated: p.Deprecated != "", Doc: s.subject(p)}
+		item := candidates.Item{Label: key, Kind: candidates.Key, Detail: p.Type.String(), Deprecated: p.Deprecated != "", Doc: s.subject(p)}
 		if p.Secret {
 			item.Detail += ", secret"
 		}
@@ -75,15 +75,15 @@ func (s *scope) items(n *node, prefix string) (items []completion.Item) {
 	return items
 }
 
-func (r *reader) values(n *node) (items []completion.Item) {
+func (r *reader) values(n *node) (items []candidates.Item) {
 	t, _ := r.typeOf(n)
 	var p *catalog.Property
 	if s, name := r.locate(n); s != nil {
 		p = s.find(name)
 	}
 	quoted := strings.ContainsAny(r.Text[n.value.Start-1:n.value.Start], `"'`)
-	for _, choice := range lookup.Choices(t, p) {
-		item := completion.Item{Label: choice.Text, Kind: completion.Value}
+	for _, choice := range docs.Choices(t, p) {
+		item := candidates.Item{Label: choice.Text, Kind: candidates.Value}
 		switch {
 		case !choice.IsString:
 			item.Label = strings.ToLower(choice.Text)

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/hover"
-	"github.com/infra-lsp/infra-lsp/internal/lookup"
+	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 )
 
 const (
@@ -46,10 +46,10 @@ func (s *scope) find(name string) *catalog.Property {
 }
 
 // subject presents a key under the name that it has in a stack's file.
-func (s *scope) subject(p *catalog.Property) hover.Subject {
+func (s *scope) subject(p *catalog.Property) docs.Subject {
 	owner, key := *s.owner, *p
 	owner.Role, key.Name = catalog.Settings, p.Wire
-	return hover.Subject{Member: &owner, Property: &key}
+	return docs.Subject{Member: &owner, Property: &key}
 }
 
 // providerScope returns a provider's settings. The stack's default provider is given all the keys of
@@ -68,7 +68,7 @@ func providerScope(pkg *catalog.Package) *scope {
 		if setting.doc == "" {
 			s.hidden = append(s.hidden, setting.name)
 		} else {
-			s.add(&catalog.Property{Name: setting.name, Wire: setting.name, Type: catalog.String, Doc: lookup.FixedDoc(setting.doc)})
+			s.add(&catalog.Property{Name: setting.name, Wire: setting.name, Type: catalog.String, Doc: core.FixedDoc(setting.doc)})
 		}
 	}
 	return s

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/lookup"
 )
 
 // enumPair is what became of the members of an enum.
@@ -65,7 +65,7 @@ func plainLiteral(literal string) string {
 	if number, err := strconv.ParseFloat(literal, 64); err == nil {
 		return strconv.FormatFloat(number, 'f', -1, 64)
 	}
-	if choice := lookup.ChoiceOf(literal); choice.IsString {
+	if choice := docs.ChoiceOf(literal); choice.IsString {
 		return quoted(choice.Text)
 	}
 	return literal
@@ -73,7 +73,7 @@ func plainLiteral(literal string) string {
 
 // baseOf returns the type of an enum's values.
 func baseOf(e *catalog.Enum) *catalog.Type {
-	if len(e.Values) == 0 || lookup.ChoiceOf(e.Values[0].Literal).IsString {
+	if len(e.Values) == 0 || docs.ChoiceOf(e.Values[0].Literal).IsString {
 		return catalog.String
 	}
 	if slices.ContainsFunc(e.Values, func(member catalog.EnumValue) bool { return strings.Contains(member.Literal, ".") }) {

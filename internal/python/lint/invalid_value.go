@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/lookup"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -57,7 +57,7 @@ func (p *pass) allowedValues(s slot) (values []string, inProse bool) {
 	// A class replaces a constant whatever is passed; a dict sends what is written.
 	if all(s.field.Properties, func(property *catalog.Property) bool { return property.Const != "" }) {
 		for _, property := range s.field.Properties {
-			if choice := lookup.ChoiceOf(property.Const); choice.IsString && s.rec.Callee == nil {
+			if choice := docs.ChoiceOf(property.Const); choice.IsString && s.rec.Callee == nil {
 				values = append(values, choice.Text)
 			}
 		}
@@ -67,7 +67,7 @@ func (p *pass) allowedValues(s slot) (values []string, inProse bool) {
 		switch {
 		case t.Enum() != nil:
 			for _, member := range t.Enum().Values {
-				values = append(values, lookup.ChoiceOf(member.Literal).Text)
+				values = append(values, docs.ChoiceOf(member.Literal).Text)
 			}
 		case t.Kind == catalog.KindString && len(s.types) == 1 && s.field.Properties[0].Type.Kind != catalog.KindMap:
 			return p.prose(s.field.Properties[0]).values, true

@@ -6,7 +6,6 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/lookup"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 )
 
@@ -56,7 +55,7 @@ func countNamed(o *catalog.Object, name string, seen map[*catalog.Object]bool) (
 		if property.Name == name {
 			n++
 		}
-		for _, inner := range lookup.ObjectsIn(property.Type) {
+		for _, inner := range catalog.ObjectsIn(property.Type) {
 			n += countNamed(inner, name, seen)
 		}
 	}

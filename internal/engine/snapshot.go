@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -171,7 +172,7 @@ func (s *Snapshot) host(path string, schemas bool) *host {
 	key := hostKey{s.finder.RepositoryOf(path), schemas}
 	return s.hosts.Get(key, func() *host {
 		h := &host{snapshot: s, hostKey: key}
-		h.program = eval.NewProgram(h)
+		h.program = eval.NewProgram(context.Background(), h)
 		return h
 	})
 }

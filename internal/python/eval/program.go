@@ -6,6 +6,7 @@
 package eval
 
 import (
+	"context"
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -29,6 +30,7 @@ type Host interface {
 
 // Program is an immutable view of a repository's files. It is safe for concurrent use.
 type Program struct {
+	ctx     context.Context
 	host    Host
 	sources sync.Map // *syntax.Module → *Source
 	shared  sync.Map // answers that hold for every Resolver; see remember
@@ -37,8 +39,9 @@ type Program struct {
 }
 
 // NewProgram returns a Program that reads files from h as they are needed.
-func NewProgram(h Host) *Program {
-	p := &Program{host: h}
+// Once ctx has ended, its answers mean nothing.
+func NewProgram(ctx context.Context, h Host) *Program {
+	p := &Program{ctx: ctx, host: h}
 	p.files = sync.OnceValue(p.readAll)
 	p.links = sync.OnceValue(p.link)
 	return p
@@ -49,7 +52,7 @@ func (p *Program) With(s *Source) *Program {
 	if p.source(s.Path) == s {
 		return p
 	}
-	patched := NewProgram(patchedHost{p.host, s})
+	patched := NewProgram(p.ctx, patchedHost{p.host, s})
 	patched.source(s.Path)
 	return patched
 }

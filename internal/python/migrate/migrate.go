@@ -36,6 +36,7 @@ type Options struct {
 	Keys   Style
 	Unsafe bool // also convert the calls whose Reason is Unsafe
 	Rekey  bool // also respell the keys of the dicts that are already there
+	Python int  // the lowest minor version of Python 3 that the project supports, or 0
 }
 
 // Plan is what to change, and what stays.

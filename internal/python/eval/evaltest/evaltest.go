@@ -2,6 +2,7 @@
 package evaltest
 
 import (
+	"context"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -46,7 +47,7 @@ func New(c catalog.Catalog, files map[string]string) *Project {
 			h.roots = append(h.roots, dir, filepath.Join(dir, "src"))
 		}
 	}
-	return &Project{eval.NewProgram(h), h}
+	return &Project{eval.NewProgram(context.Background(), h), h}
 }
 
 // Single returns a program whose only file is a __main__.py with this text, and that file.

@@ -1,6 +1,7 @@
 package hover
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 
@@ -71,7 +72,7 @@ func restyle(example *syntax.Module, pkg *catalog.Package, snake bool) string {
 		options = migrate.Options{Keys: migrate.Snake, Rekey: true}
 	}
 	host := exampleHost{eval.NewSource(filepath.FromSlash("/example/__main__.py"), example), pkg}
-	for _, file := range migrate.Document(eval.NewProgram(host), host.source, options).Files {
+	for _, file := range migrate.Document(eval.NewProgram(context.Background(), host), host.source, options).Files {
 		if text, err := text.Apply(example.Source, file.Edits); err == nil {
 			return text
 		}

@@ -103,7 +103,7 @@ func (p planter) typo(s text.Span, exists func(string) bool) []mistake {
 	return []mistake{{text.Edit{Span: s, Text: content}, name}}
 }
 
-func (p planter) change(s text.Span, text string) []mistake {
+func (p planter) change(s text.Span, with string) []mistake {
 	return []mistake{{edit: text.Edit{Span: s, Text: with}}}
 }
 

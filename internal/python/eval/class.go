@@ -187,13 +187,13 @@ func (r *Resolver) fieldsOf(lineage []*syntax.ClassDef) Constructor {
 		for _, word := range []string{"kw_only", "KW_ONLY", "init="} {
 			made.positional = made.positional && !strings.Contains(tree.Text(def), word)
 		}
-		if strings.Contains(tree.Text(def), "InitVar") {
-			return Constructor{}
-		}
 		for _, stmt := range def.Body {
 			field, ok := stmt.(*syntax.AnnAssign)
 			if !ok || fieldName(field) == "" || strings.Contains(tree.Text(field.Annotation), "ClassVar") {
 				continue
+			}
+			if strings.Contains(tree.Text(field.Annotation), "InitVar") {
+				return Constructor{}
 			}
 			if i := made.field(fieldName(field)); i >= 0 {
 				made.Fields[i] = field

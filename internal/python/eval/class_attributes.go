@@ -153,8 +153,11 @@ func storesByName(use Use) bool {
 	return false
 }
 
-// setByName returns what a use of an instance can store under name, if it is setattr.
+// setByName returns what a use of an instance can store under name, if it is setattr or __dict__.
 func (r *Resolver) setByName(use Use, name string) []Value {
+	if attribute, ok := use.Node.Parent().(*syntax.Attribute); ok && storesByName(use) {
+		return []Value{Optional{attribute}}
+	}
 	if arg, ok := use.Node.Parent().(*syntax.Arg); ok && storesByName(use) {
 		call := arg.Parent().(*syntax.Call)
 		if given, isText := r.StringValue(Argument(call, 1, "")); !isText || given == name {

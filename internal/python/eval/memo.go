@@ -62,7 +62,7 @@ func (r *Resolver) isTired() bool {
 // spent, their answer is doubt.
 func search[V any](r *Resolver, key any, doubt V, compute func() V) V {
 	if r.searches == maxSearchDepth || r.isTired() {
-		r.cycles, r.cutShort = r.cycles+1, true
+		r.cycles++
 		return doubt
 	}
 	r.searches++
@@ -70,11 +70,11 @@ func search[V any](r *Resolver, key any, doubt V, compute func() V) V {
 	return remember(r, key, doubt, compute)
 }
 
-// GivesUp runs ask, and reports whether its answers may lack something because a budget was spent.
+// GivesUp runs ask, and reports whether its answers may lack something because of a cycle or a spent budget.
 func (r *Resolver) GivesUp(ask func()) bool {
 	before := r.cycles
 	ask()
-	return r.cycles != before && (r.cutShort || r.spent > stepBudget)
+	return r.cycles != before
 }
 
 // Cached computes the answer to a question once for p. The type of key names the question, which

@@ -124,6 +124,9 @@ func (n narrowing) proves(test syntax.Expr, outcome bool) bool {
 	if slices.ContainsFunc(n.rootBinds, func(b syntax.Node) bool { return test.Range().End < boundAt(b) && boundAt(b) <= n.read.Range().Start }) {
 		return false
 	}
+	if n.bind == nil && n.storedAfter(test) {
+		return false
+	}
 	switch t := test.(type) {
 	case *syntax.Unary:
 		return t.Op == "not" && n.proves(t.Value, !outcome)
@@ -144,4 +147,17 @@ func (n narrowing) is(e syntax.Expr) bool {
 		e = walrus.Target
 	}
 	return n.tree.Text(e) == n.text
+}
+
+// storedAfter reports whether the attribute or item is assigned between test and the read.
+func (n narrowing) storedAfter(test syntax.Expr) (found bool) {
+	syntax.Inspect(n.tree, func(node syntax.Node) bool {
+		if node.Range().End < test.Range().End || node.Range().Start >= n.read.Range().Start {
+			return false
+		}
+		e, ok := node.(syntax.Expr)
+		found = found || ok && IsTarget(e) && n.is(e)
+		return !found
+	})
+	return found
 }

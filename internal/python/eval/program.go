@@ -116,10 +116,9 @@ type Resolver struct {
 	depth  int // how many calls of Values are under way
 	spent  int // the steps that walks have taken beyond their free ones
 
-	taken    int  // those that walks have taken for the open questions
-	circling int  // those that went into circular answers
-	searches int  // how many calls of search are under way
-	cutShort bool // one of them has given up
+	taken    int // those that walks have taken for the open questions
+	circling int // those that went into circular answers
+	searches int // how many calls of search are under way
 }
 
 // Resolver returns a Resolver for questions about s, which may be a patched copy of the host's file.

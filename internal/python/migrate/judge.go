@@ -48,7 +48,7 @@ type entry struct {
 func (c *candidate) judge() {
 	c.flow = c.file.r.Flow(c.call)
 	for _, step := range []func() *hold{
-		c.checkIgnored, c.readArguments, c.checkUses, c.chooseForm, c.checkFString, c.checkTransformations,
+		c.checkIgnored, c.readArguments, c.checkUses, c.chooseForm, c.checkFString, c.checkTransformations, c.checkPatched, c.checkLateRead,
 		c.fillDefaults, c.checkTruth, c.checkPickled, c.checkPlaces, c.checkInference, c.checkNone, c.checkOrder, c.checkSpelling,
 	} {
 		if h := step(); h != nil && (!h.reason.Unsafe() || !c.file.options.Unsafe) {
@@ -310,4 +310,45 @@ func (f *file) transformed(flow *eval.Flow) *hold {
 		}
 	}
 	return nil
+}
+
+// checkPatched holds every call of a program that replaces a class or its constructor.
+func (c *candidate) checkPatched() *hold {
+	for _, place := range c.flow.Places {
+		if patch := c.file.r.Patch(c.file.r.SourceOf(place.Root)); patch != nil {
+			return held(Escapes, patch, "%s may replace the code that gets it", c.file.brief(patch))
+		}
+	}
+	return nil
+}
+
+// checkLateRead holds a call that is given a list or a dict made elsewhere, which may yet change.
+// A provider and Output.from_input read those in an Args object at once, and those in a dict later.
+func (c *candidate) checkLateRead() (h *hold) {
+	early := underProvider(c.flow)
+	for at := c.call.Parent(); at != nil; at = at.Parent() {
+		if call, ok := at.(*syntax.Call); ok {
+			core, _ := c.file.r.Value(call.Func).(eval.Core)
+			early = early || strings.HasPrefix(core.Name, "Output.")
+		}
+	}
+	if !early || c.form != asDict {
+		return nil
+	}
+	syntax.Inspect(c.call, func(n syntax.Node) bool {
+		if name, ok := n.(*syntax.Name); ok && slices.ContainsFunc(c.file.r.Values(name), isContainer) {
+			h = held(Escapes, name, "a dict would read %s later than the class does, when it may have changed", name.Text)
+		}
+		return h == nil
+	})
+	return h
+}
+
+func isContainer(v eval.Value) bool {
+	literal, _ := v.(eval.Literal)
+	switch literal.Expr.(type) {
+	case *syntax.Dict, *syntax.Seq, *syntax.Comp:
+		return true
+	}
+	return false
 }

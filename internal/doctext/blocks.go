@@ -1,8 +1,15 @@
 package doctext
 
 import (
+	"bytes"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
 // rawBlock is a Block whose text is still the provider's Markdown, with its lines joined.
@@ -11,128 +18,150 @@ type rawBlock struct {
 	text string
 }
 
+// maxDepth bounds the nesting of lists, and of indented text.
 const maxDepth = 4
 
-var (
-	itemStart    = pattern(`^(?:[-*+•]|(\d{1,3})[.)]) +`)
-	quoteStart   = pattern(`^(?:[-~!=]?> *)+`)
-	headingStart = pattern(`^#{1,6}(?: +|$)`)
-	// valueLine is a line of a list of values that has no bullets: "MANUAL" or "INGRESS: Inbound traffic."
-	valueLine = pattern(`^[A-Z][A-Z0-9_]+(?::.*|\.)?$`)
-)
+// blockParser leaves out what providers' text only resembles: HTML, which is a placeholder such as
+// <project>, underlined headings, and definitions of links.
+var blockParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(parser.WithBlockParsers(inOrder(
+		parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(), parser.NewCodeBlockParser(),
+		parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), calloutParser{parser.NewBlockquoteParser()},
+		parser.NewParagraphParser())...))
+})
 
-// splitter gathers lines into blocks.
-type splitter struct {
-	blocks  []rawBlock
-	open    []string // the lines of the last block, while it can take more
-	indents []int    // of the lists that are open
-	values  bool     // in a list of values that has no bullets
+func inOrder(parsers ...any) (values []util.PrioritizedValue) {
+	for i, p := range parsers {
+		values = append(values, util.Prioritized(p, i))
+	}
+	return values
 }
 
-func splitBlocks(text string) []rawBlock {
-	var s splitter
-	for lines := strings.Split(text, "\n"); len(lines) > 0; {
-		if code, rest, ok := cutListing(lines); ok {
-			s.start(code, "")
-			s.close()
-			lines = rest
-			continue
+// calloutParser reads block quotes, and Terraform's notes, which start with "->", "~>" or "!>".
+type calloutParser struct{ parser.BlockParser }
+
+func (calloutParser) Trigger() []byte { return []byte(">-~!=") }
+
+func (p calloutParser) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	rest := bytes.TrimLeft(line, " ")
+	// In ">= 1", and at the start of an item, the sign is a comparison.
+	if bytes.HasPrefix(rest, []byte(">=")) || parent.Kind() == ast.KindListItem && !parent.HasChildren() {
+		return nil, parser.NoChildren
+	}
+	if len(rest) > 1 && rest[0] != '>' && rest[1] == '>' {
+		reader.Advance(len(line) - len(rest) + 1)
+	}
+	return p.BlockParser.Open(parent, reader, pc)
+}
+
+// flattener turns Markdown's tree into a list of blocks.
+type flattener struct {
+	blocks []rawBlock
+	indent int  // how many indented blocks are open
+	values bool // the last line introduces or continues a list of values that has no bullets
+}
+
+func splitBlocks(markdown string) []rawBlock {
+	var f flattener
+	f.parse([]byte(markdown), Block{}, 0)
+	return f.blocks
+}
+
+func (f *flattener) parse(source []byte, as Block, lists int) {
+	f.children(blockParser().Parse(text.NewReader(source)), source, as, lists)
+}
+
+// children adds what is in parent, which is inside that many lists. Its paragraphs become blocks like as.
+func (f *flattener) children(parent ast.Node, source []byte, as Block, lists int) {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Paragraph, *ast.TextBlock:
+			f.paragraph(n.Lines(), source, as, lists)
+		case *ast.Heading:
+			f.add(Block{Kind: Heading}, string(n.Lines().Value(source)))
+		case *ast.FencedCodeBlock:
+			f.add(Source(string(n.Language(source)), strings.Trim(string(n.Lines().Value(source)), "\n")), "")
+		case *ast.CodeBlock: // Generators indent prose freely, and put fences around code.
+			code := n.Lines().Value(source)
+			if f.indent++; f.indent > maxDepth {
+				f.add(as, string(code))
+			} else {
+				f.parse(code, as, lists)
+			}
+			f.indent--
+		case *ast.Blockquote:
+			f.children(n, source, Block{Kind: Quote}, 0)
+		case *ast.List:
+			number := n.Start
+			for item := n.FirstChild(); item != nil; item = item.NextSibling() {
+				f.children(item, source, Block{Kind: Item, Depth: min(lists, maxDepth), Number: number}, lists+1)
+				if n.IsOrdered() {
+					number++
+				}
+			}
 		}
-		s.add(lines[0])
-		lines = lines[1:]
-	}
-	s.close()
-	return s.blocks
-}
-
-func (s *splitter) add(line string) {
-	text := strings.TrimSpace(line)
-	s.values = s.values && valueLine().MatchString(text)
-	switch {
-	case text == "" || isRule(text):
-		s.close()
-	case s.values:
-		s.start(Block{Kind: Item}, text)
-	case headingStart().MatchString(text):
-		s.start(Block{Kind: Heading}, headingStart().ReplaceAllString(text, ""))
-		s.close()
-	case quoteStart().MatchString(text) && !strings.HasPrefix(text, ">="):
-		text = quoteStart().ReplaceAllString(text, "")
-		if s.open != nil && s.blocks[len(s.blocks)-1].Kind == Quote {
-			s.add(text)
-		} else {
-			s.start(Block{Kind: Quote}, text)
+		if as.Kind == Item {
+			as = Block{}
 		}
-	case itemStart().MatchString(text):
-		m := itemStart().FindStringSubmatch(text)
-		number, _ := strconv.Atoi(m[1])
-		depth := s.depth(len(line) - len(strings.TrimLeft(line, " \t")))
-		s.start(Block{Kind: Item, Depth: depth, Number: number}, text[len(m[0]):])
-	case s.open != nil && !s.endsList(line):
-		s.open = append(s.open, text)
-	default:
-		s.start(Block{}, text)
-	}
-	s.values = s.values || strings.HasSuffix(text, "values:")
-}
-
-// endsList reports whether line starts a new sentence at the margin, after an item that is complete.
-func (s *splitter) endsList(line string) bool {
-	last := s.open[len(s.open)-1]
-	return s.blocks[len(s.blocks)-1].Kind == Item && 'A' <= line[0] && line[0] <= 'Z' &&
-		(strings.HasSuffix(last, ".") || !strings.Contains(last, " ") && len(s.open) == 1)
-}
-
-func (s *splitter) depth(indent int) int {
-	for len(s.indents) > 0 && indent < s.indents[len(s.indents)-1]+2 {
-		s.indents = s.indents[:len(s.indents)-1]
-	}
-	s.indents = append(s.indents, indent)
-	return min(len(s.indents)-1, maxDepth)
-}
-
-func (s *splitter) start(b Block, text string) {
-	s.close()
-	if b.Kind != Item {
-		s.indents = nil
-	}
-	s.blocks = append(s.blocks, rawBlock{Block: b})
-	s.open = []string{text}
-}
-
-func (s *splitter) close() {
-	if s.open != nil {
-		s.blocks[len(s.blocks)-1].text = strings.Join(strings.Fields(strings.Join(s.open, " ")), " ")
-		s.open = nil
 	}
 }
 
-// isRule reports whether line is "- - -", "***" or the like.
-func isRule(line string) bool {
-	return len(line) >= 3 && strings.Trim(line, "-*_= ") == ""
+func (f *flattener) add(b Block, markdown string) {
+	f.blocks = append(f.blocks, rawBlock{b, strings.Join(strings.Fields(markdown), " ")})
 }
 
-// cutListing takes fenced code or a table from the start of lines. A fence that is never closed runs to the end.
-func cutListing(lines []string) (code Block, rest []string, ok bool) {
-	first := strings.TrimSpace(lines[0])
-	end := 1
-	if strings.HasPrefix(first, "|") {
-		for end < len(lines) && strings.HasPrefix(strings.TrimSpace(lines[end]), "|") {
-			end++
+// valueLine is a line of a list of values that has no bullets: "MANUAL" or "INGRESS: Inbound traffic."
+var valueLine = pattern(`^[A-Z][A-Z0-9_]+(?::.*|\.)?$`)
+
+// paragraph adds the lines of a paragraph. Generators drop blank lines and indentation, so what is one
+// paragraph in Markdown may hold a table, items, or the sentence after a list.
+func (f *flattener) paragraph(segments *text.Segments, source []byte, as Block, lists int) {
+	var open []string
+	start := func(next Block) {
+		if as.Kind == Listing {
+			f.add(Source("", strings.Join(open, "\n")), "")
+		} else if open != nil {
+			f.add(as, strings.Join(open, " "))
 		}
-		return Source("", strings.Join(lines[:end], "\n")), lines[end:], end > 1
+		as, open = next, nil
 	}
-	language := strings.TrimLeft(first, "`")
-	if !strings.HasPrefix(first, "```") || strings.Contains(language, "`") {
-		return Block{}, nil, false
+	isRow := func(i int) bool { return i < segments.Len() && bytes.HasPrefix(source[segments.At(i).Start:], []byte("|")) }
+	for i := range segments.Len() {
+		segment := segments.At(i)
+		line := strings.TrimSpace(string(segment.Value(source)))
+		atMargin := segment.Start == 0 || source[segment.Start-1] == '\n'
+		marker, item, _ := strings.Cut(line, " ")
+		number := 0
+		if digits, ok := strings.CutSuffix(marker, "."); ok && len(digits) < 3 {
+			number, _ = strconv.Atoi(digits)
+		}
+		f.values = f.values && valueLine().MatchString(line)
+		switch {
+		case isRow(i) && as.Kind == Listing:
+		case isRow(i) && isRow(i+1):
+			start(Block{Kind: Listing})
+		case marker == "*" || marker == "-" || marker == "•" || number > 0 && item != "":
+			start(Block{Kind: Item, Depth: min(lists, maxDepth), Number: number})
+			line = item
+		case f.values && (i > 0 || as.Kind != Item):
+			start(Block{Kind: Item})
+		case as.Kind == Listing, as.Kind == Item && atMargin && startsSentence(open, line):
+			start(Block{})
+		}
+		open = append(open, line)
+		f.values = f.values || strings.HasSuffix(line, "values:")
 	}
-	fence := first[:len(first)-len(language)]
-	indent := lines[0][:strings.IndexByte(lines[0], '`')]
-	var body []string
-	for ; end < len(lines) && strings.TrimSpace(lines[end]) != fence; end++ {
-		body = append(body, strings.TrimPrefix(lines[end], indent))
+	start(Block{})
+}
+
+// startsSentence reports whether line is a new sentence after the lines of an item that is complete.
+func startsSentence(item []string, line string) bool {
+	if len(item) == 0 || line == "" || line[0] < 'A' || line[0] > 'Z' {
+		return false
 	}
-	return Source(strings.TrimSpace(language), strings.Trim(strings.Join(body, "\n"), "\n")), lines[min(end+1, len(lines)):], true
+	last := item[len(item)-1]
+	return strings.HasSuffix(last, ".") || len(item) == 1 && !strings.Contains(last, " ")
 }
 
 func toDoc(blocks []rawBlock) Doc {

@@ -46,6 +46,11 @@ var cleanCases = []struct{ name, text, want string }{
 	{"mail and other schemes", "Ask a@example.com, or ftp://example.com/a.", "Ask ´a@example.com´, or ´ftp://example.com/a´."},
 	{"entities", "a &lt;b&gt; &#27;[0m", `a \<b> \[0m`},
 	{"terminal escapes", "a\x1b[31m b\u202e\u009b", `a\[31m b`},
+	{"stress with code and digits", "_Only one ´lid´_, see *Crates 2 Go*.", "Only one ´lid´, see Crates 2 Go."},
+	{"padded markup", "** Heavy ** says [the guide] (https://example.com).", "**Heavy** says [the guide](https://example.com)."},
+	{"regular expression", "Like [a-z]([-a-z0-9]*[a-z0-9])?.", `Like \[a-z](\[-a-z0-9]\*\[a-z0-9])?.`},
+	{"indented prose", "Kinds:\n    1. oak\n    2. ash\n\n        Both rot.", "Kinds:\n\n1. oak\n2. ash\n\nBoth rot."},
+	{"comparison", "Weight\n>= 5.", "Weight >= 5."},
 	{"open fence", "´´´\nx = 1", "´´´\nx = 1\n´´´"},
 	{"table", "| a | b |\n|---|---|", "´´´\n| a | b |\n|---|---|\n´´´"},
 }

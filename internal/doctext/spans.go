@@ -1,67 +1,132 @@
 package doctext
 
 import (
-	"html"
 	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
 )
 
-// inline finds the next thing in a paragraph that is more than text. Single stars and underscores
-// count only around plain words: in these documents they are more often wildcards and names.
-var inline = pattern("``(.+?)``|`([^`]+)`" + // 1, 2: code
-	`|(!?)\[((?:[^\[\]]|\[[^\[\]]*\])*)\] ?\(((?:https?:|[\w.#/-]+[:/#.]|[#/])(?:[^()\s]|\([^()\s]*\))*)(?: "[^"]*")?\)` + // 3, 4, 5: image or link
-	`|\*\* ?([^*\s/](?:[^*]*[^*\s])?) ?\*\*|\b__([a-zA-Z][\w ]*?)__\b` + // 6, 7: bold
-	`|<(https?://[^\s<>]+)>|\b(https?://[^\s<>"'` + "`" + `\]]*[\w/])` + // 8, 9: address
-	`|\\([[:punct:]])` + // 10: escape
-	`|(&#?\w{2,8};)` + // 11: entity
-	`|\B\*([a-zA-Z][a-zA-Z ]*[a-zA-Z])\*\B|\b_([a-zA-Z][a-zA-Z ]*[a-zA-Z])_\b`) // 12, 13: stressed words
+// inlineParser reads the text of one block.
+var inlineParser = sync.OnceValue(func() parser.Parser {
+	return parser.NewParser(
+		parser.WithBlockParsers(inOrder(parser.NewParagraphParser())...),
+		parser.WithInlineParsers(inOrder(
+			parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), wordEmphasis{parser.NewEmphasisParser()})...))
+})
 
-func parseSpans(text string) []Span { return appendSpans(nil, text, Span{}) }
+// wordEmphasis takes stars and underscores for emphasis only around words. In these documents they
+// are more often wildcards, as in "logs/*/daily/*", and parts of names.
+type wordEmphasis struct{ parser.InlineParser }
 
-// appendSpans parses text, whose spans take their boldness and their link from style.
-func appendSpans(spans []Span, text string, style Span) []Span {
-	add := func(text string, code bool, url string) {
-		span := Span{Text: text, Code: code, Bold: style.Bold, URL: url}
-		last := len(spans) - 1
-		switch {
-		case text == "":
-		case last >= 0 && !code && spans[last] == Span{Text: spans[last].Text, Bold: span.Bold, URL: url}:
-			spans[last].Text += text
-		default:
-			spans = append(spans, span)
-		}
+func (p wordEmphasis) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	line, _ := block.PeekLine()
+	before, run := block.PrecendingCharacter(), 1
+	for run < len(line) && line[run] == line[0] {
+		run++
 	}
-	if !strings.ContainsAny(text, "`[*\\&") && !strings.Contains(text, "http") && !strings.Contains(" "+text, " _") {
-		add(text, false, style.URL)
-		return spans
+	after := ' '
+	if run < len(line) {
+		after = util.ToRune(line, run)
+	}
+	isEdge := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`()[].,:;!?"`, r) }
+	opens, closes := isEdge(before) && unicode.IsLetter(after), (unicode.IsLetter(before) || before == '`') && isEdge(after)
+	if isBold := run > 1 && line[0] == '*' && before != '/' && after != '/'; isBold || opens || closes {
+		return p.InlineParser.Parse(parent, block, pc)
+	}
+	return nil
+}
+
+// paddedBold is "** text **", which is meant to be bold, as "[text] (https://...)" is meant to be a link.
+var paddedBold = pattern(`(^| )\*\* ([^*]+) \*\*`)
+
+func parseSpans(markdown string) []Span {
+	if strings.Contains(markdown, "** ") {
+		markdown = paddedBold().ReplaceAllString(markdown, "$1**$2**")
+	}
+	source := []byte(strings.ReplaceAll(markdown, "] (http", "](http"))
+	var spans []Span
+	for _, span := range appendSpans(nil, inlineParser().Parse(text.NewReader(source)), source, Span{}) {
+		if !span.Code {
+			span.Text = string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences([]byte(span.Text)))))
+		}
+		spans = appendLinked(spans, span)
+	}
+	return spans
+}
+
+// appendSpans adds what is in parent, with the boldness and the link of style. Escapes stay as they are written.
+func appendSpans(spans []Span, parent ast.Node, source []byte, style Span) []Span {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		span := style
+		switch n := n.(type) {
+		case *ast.Text:
+			span.Text = string(n.Value(source))
+		case *ast.AutoLink:
+			if span.Text = string(n.Label(source)); !isWebAddress(span.Text) {
+				span.Text = "<" + span.Text + ">" // a placeholder
+			}
+		case *ast.CodeSpan:
+			for _, part := range appendSpans(nil, n, source, Span{}) {
+				span.Text, span.Code = strings.TrimSpace(part.Text), true
+			}
+		case *ast.Emphasis:
+			span.Bold = span.Bold || n.Level > 1
+			spans = appendSpans(spans, n, source, span)
+		case *ast.Link:
+			target := string(util.UnescapePunctuations(n.Destination))
+			if isWebAddress(target) {
+				span.URL = target
+			}
+			if span.URL != "" || linkTarget().MatchString(target) {
+				spans = appendSpans(spans, n, source, span)
+				break
+			}
+			// A regular expression, as in [a-z]([-a-z0-9]*)
+			spans = appendSpans(appendSpan(spans, Span{Text: "[", Bold: span.Bold}), n, source, span)
+			span.Text = "](" + string(n.Destination) + ")"
+		default:
+			spans = appendSpans(spans, n, source, span)
+		}
+		spans = appendSpan(spans, span)
+	}
+	return spans
+}
+
+// appendSpan joins text to the span before it, if that has its style.
+func appendSpan(spans []Span, span Span) []Span {
+	switch last := len(spans) - 1; {
+	case span.Text == "":
+	case last >= 0 && !span.Code && spans[last] == Span{Text: spans[last].Text, Bold: span.Bold, URL: span.URL}:
+		spans[last].Text += span.Text
+	default:
+		spans = append(spans, span)
+	}
+	return spans
+}
+
+var (
+	linkTarget  = pattern(`^(?:[\w.#/-]+[:/#.]|[#/])`)
+	bareAddress = pattern(`\bhttps?://[^\s<>"'` + "`" + `\]]*[\w/]`)
+)
+
+// appendLinked adds a span, with each web address in its text as a link. A template for one is none.
+func appendLinked(spans []Span, span Span) []Span {
+	if span.Code || span.URL != "" || !strings.Contains(span.Text, "://") {
+		return appendSpan(spans, span)
 	}
 	done := 0
-	for _, m := range inline().FindAllStringSubmatchIndex(text, -1) {
-		group := func(n int) string { return text[max(m[2*n], 0):max(m[2*n+1], 0)] }
-		add(text[done:m[0]], false, style.URL)
-		done = m[1]
-		switch address := group(8) + group(9); {
-		case group(1)+group(2) != "":
-			add(strings.TrimSpace(group(1)+group(2)), true, style.URL)
-		case group(5) != "":
-			linked := style
-			if group(3) == "" && isWebAddress(group(5)) {
-				linked.URL = group(5)
-			}
-			spans = appendSpans(spans, group(4), linked)
-		case group(6)+group(7) != "":
-			spans = appendSpans(spans, group(6)+group(7), Span{Bold: true, URL: style.URL})
-		case address != "" && style.URL != "":
-			add(address, false, style.URL)
-		case strings.ContainsAny(address, "{["): // a template for an address
-			add(address, false, "")
-		case address != "":
-			add(address, false, address)
-		default:
-			add(group(10)+html.UnescapeString(group(11))+group(12)+group(13), false, style.URL)
+	for _, m := range bareAddress().FindAllStringIndex(span.Text, -1) {
+		if address := span.Text[m[0]:m[1]]; !strings.ContainsAny(address, "{[") {
+			spans = appendSpan(spans, Span{Text: span.Text[done:m[0]], Bold: span.Bold})
+			spans, done = appendSpan(spans, Span{Text: address, Bold: span.Bold, URL: address}), m[1]
 		}
 	}
-	add(text[done:], false, style.URL)
-	return spans
+	return appendSpan(spans, Span{Text: span.Text[done:], Bold: span.Bold})
 }
 
 func isWebAddress(url string) bool {

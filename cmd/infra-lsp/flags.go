@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/infra-lsp/infra-lsp/internal/batch"
-	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
 	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/project"
@@ -78,7 +77,6 @@ func (g *globals) options() engine.Options {
 func (g *globals) newRun(paths []string) *batch.Run {
 	// Most of what a run allocates stays in use to its end. This much covers some thousands of files.
 	delayCollection(192<<20, cmp.Or(g.gcPercent, 400))
-	sdk.HoldFiles()
 	return batch.NewRun(g.options(), paths, os.Stdin, g.out, g.err)
 }
 

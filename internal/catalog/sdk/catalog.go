@@ -5,8 +5,8 @@
 // the bodies. Only the class or function that someone wants is then tokenized, and matched against
 // the forms that Pulumi's generator writes. What matches none of them is Irregular or Opaque.
 //
-// No file stays in memory, and none stays open without HoldFiles. Names are copied out of the text,
-// and documentation is a range that is read again on demand.
+// No file stays in memory or open. Names are copied out of the text, and documentation is
+// a range that is read again on demand.
 package sdk
 
 import (

@@ -19,7 +19,7 @@ import (
 // maxFileSize keeps offsets within an int32, and is far beyond any SDK's file.
 const maxFileSize = 256 << 20
 
-// file is a source file that is opened anew for each read unless it is held, and refuses to be read once it has changed.
+// file is a source file that is opened anew for each read, and refuses to be read once it has changed.
 type file struct {
 	reader *reader
 	name   string // within the reader's file system
@@ -36,10 +36,6 @@ func (f *file) with(use func(content io.ReaderAt, size int) bool) bool {
 	if data := f.reader.unpacked.get(f); data != nil {
 		return use(bytes.NewReader(data), len(data))
 	}
-	if opened := held.take(f); opened != nil {
-		defer held.release(f, opened)
-		return use(opened.(io.ReaderAt), int(f.first.Load().info.Size()))
-	}
 	opened, err := f.open()
 	if err != nil {
 		if f.first.Load() != nil || !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
@@ -47,12 +43,11 @@ func (f *file) with(use func(content io.ReaderAt, size int) bool) bool {
 		}
 		return false
 	}
+	defer opened.Close()
 	size, ok := f.vouch(opened)
 	if !ok {
-		opened.Close()
 		return false
 	}
-	defer held.release(f, opened)
 	if content, ok := opened.(io.ReaderAt); ok {
 		return use(content, size)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/infra-lsp/infra-lsp/internal/batch"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -15,7 +15,7 @@ func newCheckCommand(g *globals) *cobra.Command {
 	var o batch.CheckOptions
 	var rows [][]string
 	var names []string
-	for _, rule := range lint.Rules {
+	for _, rule := range rules.All {
 		rows, names = append(rows, []string{rule.Name, rule.Summary}), append(names, rule.Name)
 	}
 	command := &cobra.Command{
@@ -33,7 +33,7 @@ Rules (args-class is reported only when it is selected):
 		Annotations: map[string]string{moreFormats: "sarif github"},
 		RunE: func(_ *cobra.Command, args []string) (err error) {
 			for _, name := range slices.Concat(g.settings.Select, g.settings.Ignore) {
-				if fault := lint.UnknownRule(name); fault != "" {
+				if fault := rules.UnknownRule(name); fault != "" {
 					return usageError(fault)
 				}
 			}

@@ -8,7 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -54,7 +54,7 @@ func (r *Run) Check(o CheckOptions) int {
 	case "json":
 		WriteJSON(r.Out, report)
 	case "sarif":
-		r.printSARIF(report.Findings, lint.Rules, o.Version)
+		r.printSARIF(report.Findings, rules.All, o.Version)
 	case "github":
 		r.printAnnotations(report.Findings)
 	default:
@@ -84,7 +84,7 @@ func (r *Run) findAll(o CheckOptions) (files []*engine.File, found [][]finding.F
 func (r *Run) reportUnknownRules(p *project.Project) {
 	report := func(say func(Place, string, ...any), setting string, names []string) {
 		for _, name := range names {
-			if fault := lint.UnknownRule(name); fault != "" {
+			if fault := rules.UnknownRule(name); fault != "" {
 				say(Place{Path: r.Path(p.SettingsFile)}, "in %s: %s", setting, fault)
 			}
 		}
@@ -112,7 +112,7 @@ func (r *Run) printCheckSummary(report checkReport) {
 	safe := 0
 	for _, f := range report.Findings {
 		counts[f.severity]++
-		if len(f.Fixes) > 0 && f.Fixes[0].Safe || f.Rule == lint.ArgsClass {
+		if len(f.Fixes) > 0 && f.Fixes[0].Safe || f.Rule == rules.ArgsClass {
 			safe++
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
@@ -21,11 +21,11 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 	case o.Format == "json":
 		WriteJSON(r.Out, report)
 	case o.Format == "sarif":
-		rules := make([]lint.Rule, len(upgrade.Kinds))
+		kinds := make([]rules.Rule, len(upgrade.Kinds))
 		for i, heading := range upgrade.Kinds {
-			rules[i] = lint.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
+			kinds[i] = rules.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
 		}
-		r.printSARIF(findings, rules, o.Version)
+		r.printSARIF(findings, kinds, o.Version)
 	case o.Format == "github":
 		r.printAnnotations(findings)
 	case o.Format == "markdown":

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
 // object is a part of a SARIF log. The format nests too deeply to be worth a struct for each level.
@@ -14,7 +14,7 @@ type object = map[string]any
 var sarifLevels = [...]string{"error", "warning", "note", "note"}
 
 // printSARIF writes findings, and what could not be done, as a SARIF 2.1.0 log.
-func (r *Run) printSARIF(findings []Finding, rules []lint.Rule, version string) {
+func (r *Run) printSARIF(findings []Finding, rules []rules.Rule, version string) {
 	descriptors, results, notifications := []object{}, []object{}, []object{}
 	for _, rule := range rules {
 		descriptors = append(descriptors, object{

@@ -3,7 +3,7 @@ package engine
 import (
 	"slices"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
 // ActionKind says where an editor offers an Action.
@@ -78,7 +78,7 @@ func (d *Document) quickFixes(diagnostics []Diagnostic, at Span) []Action {
 		if x.Span.End < at.Start || at.End < x.Span.Start {
 			continue
 		}
-		if x.Rule == lint.ArgsClass {
+		if x.Rule == rules.ArgsClass {
 			o := d.file.editorOptions()
 			actions = append(actions, Action{
 				Title: d.convertTitle(x.Span, o), Kind: ActionQuickFix, Preferred: true, Fixes: x,

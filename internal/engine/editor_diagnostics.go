@@ -2,7 +2,7 @@ package engine
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
 // Diagnostics returns what to mark in the document, in source order. A file that is not the user's
@@ -18,7 +18,7 @@ func (d *Document) Diagnostics() []Diagnostic {
 	}
 	parallel.For(len(jobs), func(i int) { jobs[i]() })
 	for _, p := range d.file.MissingImports() {
-		found = append(found, Diagnostic{Span: p.Span, Rule: lint.MissingSDK, Severity: SeverityWarning, Message: p.Message})
+		found = append(found, Diagnostic{Span: p.Span, Rule: rules.MissingSDK, Severity: SeverityWarning, Message: p.Message})
 	}
 	return d.file.unsilenced(append(found, hints...))
 }

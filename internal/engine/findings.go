@@ -11,6 +11,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
 )
 
@@ -32,7 +33,7 @@ const (
 // Reports applies "select" and "ignore". A selection of rules does not hide a missing SDK, without
 // which they would pass in silence.
 func Reports(s project.Settings, rule string) bool {
-	selected := len(s.Select) == 0 || slices.Contains(s.Select, rule) || rule == lint.MissingSDK
+	selected := len(s.Select) == 0 || slices.Contains(s.Select, rule) || rule == rules.MissingSDK
 	return selected && !slices.Contains(s.Ignore, rule)
 }
 
@@ -49,10 +50,10 @@ func (f *File) Findings() []Diagnostic {
 }
 
 func (f *File) selectsArgsClass() bool {
-	return slices.Contains(f.Project.Settings.Select, lint.ArgsClass) && f.mayHint()
+	return slices.Contains(f.Project.Settings.Select, rules.ArgsClass) && f.mayHint()
 }
 
-func (f *File) mayHint() bool { return f.reports(lint.ArgsClass) && f.whyNoRewrite() == "" }
+func (f *File) mayHint() bool { return f.reports(rules.ArgsClass) && f.whyNoRewrite() == "" }
 
 func (f *File) ruleFindings() []Diagnostic {
 	if f.IsStack() {
@@ -95,7 +96,7 @@ func (f *File) argsClassHints(hints []migrate.Hint) []Diagnostic {
 			form = "the resource's keywords"
 		}
 		message := f.lastName(hint.Callee) + " can be written as " + form + "."
-		found[i] = Diagnostic{Span: hint.Callee, Rule: lint.ArgsClass, Severity: SeverityHint, Message: message}
+		found[i] = Diagnostic{Span: hint.Callee, Rule: rules.ArgsClass, Severity: SeverityHint, Message: message}
 	}
 	return found
 }
@@ -104,7 +105,7 @@ func (f *File) argsClassHints(hints []migrate.Hint) []Diagnostic {
 // safe fix that does not touch an earlier edit. The next run takes up the others.
 func (f *File) SafeEdits(findings []Diagnostic) []Edit {
 	var edits []Edit
-	if slices.ContainsFunc(findings, func(x Diagnostic) bool { return x.Rule == lint.ArgsClass }) {
+	if slices.ContainsFunc(findings, func(x Diagnostic) bool { return x.Rule == rules.ArgsClass }) {
 		options := func(*eval.Source) migrate.Options { return f.editorOptions() }
 		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*eval.Source{f.Source}, options).Files {
 			edits = append(edits, plan.Edits...)

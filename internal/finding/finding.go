@@ -25,6 +25,14 @@ type Finding struct {
 	Message    string
 	Deprecated bool  // an editor strikes it through
 	Fixes      []Fix // best first
+	Related    []Related
+}
+
+// Related is another place that a Finding is about, in any file.
+type Related struct {
+	Path    string
+	Span    text.Span
+	Message string
 }
 
 // Fix is edits to the file of its Finding.

@@ -8,8 +8,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -65,7 +65,7 @@ func (r *reader) isAllowed(n *node, s *scope, name string) bool {
 }
 
 func unknown(n *node, s *scope, name string) finding.Finding {
-	f := finding.Finding{Span: n.key, Rule: lint.UnknownConfig, Severity: finding.Warning}
+	f := finding.Finding{Span: n.key, Rule: rules.UnknownConfig, Severity: finding.Warning}
 	provider := strings.TrimSpace(s.pkg.Name + " " + s.pkg.Version)
 	f.Message = fmt.Sprintf("%s has no setting %q.", provider, name)
 	if !isSetting(n) {

@@ -2,7 +2,7 @@ package stackconfig
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -11,7 +11,7 @@ type Key struct {
 	Span     text.Span
 	Property *catalog.Property
 	// Shape is that of a list or a mapping below the key. Text and secrets can hold any, as JSON.
-	Shape lint.Shape
+	Shape rules.Shape
 }
 
 // Keys returns the known keys of a file, at any depth, in order.
@@ -25,12 +25,12 @@ func Keys(f File) (keys []Key) {
 	return keys
 }
 
-func (n *node) shape() lint.Shape {
+func (n *node) shape() rules.Shape {
 	switch {
 	case len(n.children) == 0 || n.children[0].bare || n.children[0].name == secureKey:
-		return lint.AnyShape
+		return rules.AnyShape
 	case n.children[0].isItem:
-		return lint.Sequence
+		return rules.Sequence
 	}
-	return lint.Mapping
+	return rules.Mapping
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -162,13 +162,13 @@ func (s *scan) fitOfPlace(place eval.Place, d *delta) fit {
 }
 
 func (s *scan) fitOfUse(use eval.Use, d *delta, depth int) fit {
-	now := lint.ShapeOf(d.after.Type)
+	now := rules.ShapeOf(d.after.Type)
 	when := map[bool]fit{true: fits, false: misfit}
 	switch parent := use.Node.Parent().(type) {
 	case *syntax.Subscript:
 		if use.Kind == eval.UseItem && d.kind == ShapeChanged {
 			_, byName := parent.Index.(*syntax.Str)
-			return when[byName && now == lint.Mapping || !byName && now == lint.Sequence]
+			return when[byName && now == rules.Mapping || !byName && now == rules.Sequence]
 		}
 	case *syntax.Attribute:
 		if call, ok := parent.Parent().(*syntax.Call); ok && parent.Attr.Text == "apply" {
@@ -179,7 +179,7 @@ func (s *scan) fitOfUse(use eval.Use, d *delta, depth int) fit {
 		}
 	case *syntax.For, *syntax.Clause:
 		if use.Kind == eval.UseRead && d.kind == ShapeChanged {
-			return when[now == lint.Sequence]
+			return when[now == rules.Sequence]
 		}
 	case *syntax.Arg:
 		// An output object is a dict, so these go on to count or list its keys.
@@ -189,7 +189,7 @@ func (s *scan) fitOfUse(use eval.Use, d *delta, depth int) fit {
 			}
 		}
 	case *syntax.Binary:
-		if d.kind == TypeChanged && now == lint.Scalar {
+		if d.kind == TypeChanged && now == rules.Scalar {
 			return when[slices.ContainsFunc([]syntax.Expr{parent.Left, parent.Right}, func(e syntax.Expr) bool { return s.scalarType(e) == d.after.Type })]
 		}
 	}

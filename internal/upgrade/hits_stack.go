@@ -5,7 +5,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
 )
 
@@ -22,7 +22,7 @@ func (d *Diff) StackHits(stack stackconfig.File) []finding.Finding {
 	known, reshaped := stackconfig.Check(under(d.Old)), d.reshapedKeys(under(d.Old))
 	found := slices.DeleteFunc(stackconfig.Check(under(d.New)), func(f finding.Finding) bool {
 		return slices.ContainsFunc(known, func(old finding.Finding) bool {
-			return old.Span == f.Span && (old.Rule == f.Rule || old.Rule == lint.UnknownConfig)
+			return old.Span == f.Span && (old.Rule == f.Rule || old.Rule == rules.UnknownConfig)
 		})
 	})
 	for i := range found {
@@ -53,13 +53,13 @@ func (d *Diff) reshapedKeys(stack stackconfig.File) (found []finding.Finding) {
 	}
 	for _, key := range stackconfig.Keys(stack) {
 		l, ok := changed[key.Property]
-		if !ok || l.to == "" && key.Shape != lint.AnyShape && key.Shape == lint.ShapeOf(l.after.Type) {
+		if !ok || l.to == "" && key.Shape != rules.AnyShape && key.Shape == rules.ShapeOf(l.after.Type) {
 			continue
 		}
 		v, severity := l.verdict, finding.Error
 		if v.advice = adviceFor(l.delta); l.to != "" {
 			v.advice += " Rename the key to " + quoted(l.after.Wire) + "."
-		} else if key.Shape == lint.AnyShape {
+		} else if key.Shape == rules.AnyShape {
 			severity = finding.Warning
 		}
 		found = append(found, finding.Finding{Span: key.Span, Rule: string(ShapeChanged), Severity: severity, Message: v.about(l.subject())})

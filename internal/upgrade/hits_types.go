@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -87,7 +88,7 @@ func (s *scan) newValues(e syntax.Expr) []eval.Value {
 			}
 		case s.retyped[data.Type] != nil:
 			values[i] = eval.Data{Type: s.retyped[data.Type]}
-		case lint.ShapeOf(data.Type) == lint.Scalar:
+		case rules.ShapeOf(data.Type) == rules.Scalar:
 			values[i] = eval.Plain{} // Which output it came from is not known.
 		}
 	}
@@ -125,8 +126,8 @@ func (s *scan) fitOne(v eval.Value, t *catalog.Type, depth int) fit {
 			}
 			return when[s.covers(t, own, input)]
 		}
-		if own := s.shapeOfLiteral(v); own != lint.AnyShape && depth < maxDepth {
-			return max(when[own == lint.ShapeOf(t)], s.fitContents(v.Expr, t.Elem, depth))
+		if own := s.shapeOfLiteral(v); own != rules.AnyShape && depth < maxDepth {
+			return max(when[own == rules.ShapeOf(t)], s.fitContents(v.Expr, t.Elem, depth))
 		}
 	}
 	return unseen
@@ -169,13 +170,13 @@ func (s *scan) scalarType(e syntax.Expr) *catalog.Type {
 	return nil
 }
 
-func (s *scan) shapeOfLiteral(v eval.Literal) lint.Shape {
+func (s *scan) shapeOfLiteral(v eval.Literal) rules.Shape {
 	if s.r.IsDict(v) || s.r.ArgsClass(v.Expr) != nil {
-		return lint.Mapping
+		return rules.Mapping
 	}
 	switch v.Expr.(type) {
 	case *syntax.Seq, *syntax.Comp:
-		return lint.Sequence
+		return rules.Sequence
 	}
-	return lint.AnyShape
+	return rules.AnyShape
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -100,7 +101,7 @@ func (s *scan) isOnlyFor(e syntax.Expr, d located) bool {
 func (s *scan) reshapeEdits(e syntax.Expr, how reshape) []text.Edit {
 	tree := s.r.SourceOf(e).Tree
 	if how == toList {
-		if s.scalarType(e) == nil && s.shapeOfLiteral(eval.Literal{Expr: e}) != lint.Mapping {
+		if s.scalarType(e) == nil && s.shapeOfLiteral(eval.Literal{Expr: e}) != rules.Mapping {
 			return nil
 		}
 		return wrap(tree, e)

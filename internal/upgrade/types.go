@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
 // reshape is a change between a list and one of its elements.
@@ -41,8 +41,8 @@ func (d *Diff) compareTypes(p *pair, before, after *catalog.Property) {
 		}
 	}
 	// Any stands for a type that was left unsaid, so saying it changes no value.
-	change.breaking = change.breaking && (lint.ShapeOf(a) != lint.ShapeOf(b) && lint.ShapeOf(a) != lint.AnyShape && lint.ShapeOf(b) != lint.AnyShape || !hasAny(a) && !hasAny(b))
-	if from, to := lint.ShapeOf(a), lint.ShapeOf(b); from != to && from != lint.AnyShape && to != lint.AnyShape {
+	change.breaking = change.breaking && (rules.ShapeOf(a) != rules.ShapeOf(b) && rules.ShapeOf(a) != rules.AnyShape && rules.ShapeOf(b) != rules.AnyShape || !hasAny(a) && !hasAny(b))
+	if from, to := rules.ShapeOf(a), rules.ShapeOf(b); from != to && from != rules.AnyShape && to != rules.AnyShape {
 		change.kind, change.what = ShapeChanged, fmt.Sprintf("changes from %s to %s (%s)", from, to, b)
 	}
 	if change.reshape != sameShape && before.Wire != after.Wire {
@@ -53,7 +53,7 @@ func (d *Diff) compareTypes(p *pair, before, after *catalog.Property) {
 
 func (d *Diff) reshapeOf(a, b *catalog.Type, s side) reshape {
 	same := func(one, elem *catalog.Type) bool {
-		return lint.ShapeOf(one) != lint.AnyShape && lint.ShapeOf(one) != lint.Sequence && d.covers(one, elem, s) && d.covers(elem, one, s)
+		return rules.ShapeOf(one) != rules.AnyShape && rules.ShapeOf(one) != rules.Sequence && d.covers(one, elem, s) && d.covers(elem, one, s)
 	}
 	switch {
 	case a.Kind == catalog.KindList && same(b, a.Elem):

@@ -13,56 +13,15 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Rule is one kind of mistake.
-type Rule struct {
-	Name     string
-	Severity finding.Severity // the usual one
-	Summary  string
-	run      func(*pass)
-}
-
-// The rules whose findings come from elsewhere.
-const (
-	ArgsClass     = "args-class"
-	MissingSDK    = "missing-sdk"
-	UnknownConfig = "unknown-config"
-)
-
-// Rules lists every rule that settings and comments can name.
-var Rules = []Rule{
-	{"unknown-key", finding.Error, "A dict has a key that its type lacks.", unknownKeys},
-	{"unknown-argument", finding.Error, "A call has a keyword that it does not take.", unknownArguments},
-	{"unknown-name", finding.Error, "This version of the SDK has no such module, resource, function, class or enum member.", unknownNames},
-	{"unknown-attribute", finding.Error, "A resource or a function's result has no such output.", unknownAttributes},
-	{"output-only", finding.Error, "A property that can only be read is set.", outputOnly},
-	{"missing-required", finding.Error, "A required input is not given.", missingRequired},
-	{"wrong-shape", finding.Error, "A list, an object and a scalar are confused.", wrongShapes},
-	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
-	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
-	{"output-in-string", finding.Warning, "An Output is turned into text before its value is known.", outputsInStrings},
-	{"unknown-path", finding.Warning, "A property path in a resource's options matches nothing.", unknownPaths},
-	{"untranslated-key", finding.Information, "A snake_case key may be sent as it is written.", untranslatedKeys},
-	{"deprecated", finding.Information, "The SDK marks this as deprecated.", deprecations},
-	{UnknownConfig, finding.Warning, "A stack's configuration has a key that the provider lacks.", nil},
-	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
-	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
-}
-
-// UnknownRule says that there is no rule of this name, or returns "" if there is one.
-func UnknownRule(name string) string {
-	names := make([]string, len(Rules))
-	for i, rule := range Rules {
-		names[i] = rule.Name
-	}
-	if slices.Contains(names, name) {
-		return ""
-	}
-	f := finding.Finding{Message: "There is no rule " + quoted(name) + "."}
-	suggestNames(&f, name, names, text.Span{})
-	return f.Message
+var checks = map[string]func(*pass){
+	"unknown-key": unknownKeys, "unknown-argument": unknownArguments, "unknown-name": unknownNames, "unknown-attribute": unknownAttributes,
+	"output-only": outputOnly, "missing-required": missingRequired, "wrong-shape": wrongShapes, "duplicate-key": duplicateKeys,
+	"invalid-value": invalidValues, "output-in-string": outputsInStrings, "unknown-path": unknownPaths,
+	"untranslated-key": untranslatedKeys, "deprecated": deprecations,
 }
 
 // Options say what to look for.
@@ -76,10 +35,10 @@ type Options struct {
 // File returns the findings in s, in order. It does not heed ignore comments.
 func File(program *eval.Program, s *eval.Source, o Options) []finding.Finding {
 	p := newPass(program.Resolver(s), o)
-	for _, rule := range Rules {
-		if rule.run != nil && (o.Enabled == nil || o.Enabled(rule.Name)) {
+	for _, rule := range rules.All {
+		if checks[rule.Name] != nil && (o.Enabled == nil || o.Enabled(rule.Name)) {
 			p.rule = rule
-			rule.run(p)
+			checks[rule.Name](p)
 		}
 	}
 	raising := p.meantToRaise()
@@ -107,7 +66,7 @@ type pass struct {
 	imports []*syntax.Import
 	calls   []*syntax.Call
 
-	rule      Rule
+	rule      rules.Rule
 	findings  []finding.Finding
 	snakeLead *int // of all records, once it has been counted
 }

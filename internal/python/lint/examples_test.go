@@ -127,7 +127,7 @@ func (p planter) siteOf(n syntax.Node) (s site, ok bool) {
 // atSite returns the mistakes that can be made in a keyword or a key, by rule.
 func (p planter) atSite(s site) map[string][]mistake {
 	found := map[string][]mistake{}
-	whole, value, text := s.node.Range(), p.tree.Text(s.value), p.tree.Text(s.node)
+	whole, value, source := s.node.Range(), p.tree.Text(s.value), p.tree.Text(s.node)
 	before := text.Span{Start: whole.Start, End: whole.Start}
 	typos := p.typo(s.name, func(name string) bool { return s.owner.ByKey(name) != nil })
 	if s.callee == nil {
@@ -156,12 +156,12 @@ func (p planter) atSite(s site) map[string][]mistake {
 		}
 	}
 	if s.callee != nil && s.callee.Kind == eval.ResourceCall {
-		p.atResource(s, before, text, found)
+		p.atResource(s, before, source, found)
 	}
 	return found
 }
 
-func (p planter) atResource(s site, before text.Span, text string, found map[string][]mistake) {
+func (p planter) atResource(s site, before text.Span, source string, found map[string][]mistake) {
 	for _, output := range s.callee.Member.(*catalog.Resource).Outputs.Properties {
 		if s.owner.ByName(output.Name) == nil {
 			found["output-only"] = append(found["output-only"], p.change(before, output.Name+`="x", `)...)
@@ -174,7 +174,7 @@ func (p planter) atResource(s site, before text.Span, text string, found map[str
 	}
 	if o := s.property.Type.Object(); o != nil && len(o.Properties) > 0 && o.Properties[0].Name != o.Properties[0].Wire && !strings.Contains(p.tree.Source, "opts") {
 		path := s.property.Name + "." + o.Properties[0].Name
-		found["unknown-path"] = p.change(s.node.Range(), text+`, opts=pulumi.ResourceOptions(ignore_changes=["`+path+`"])`)
+		found["unknown-path"] = p.change(s.node.Range(), source+`, opts=pulumi.ResourceOptions(ignore_changes=["`+path+`"])`)
 	}
 }
 
@@ -234,8 +234,8 @@ func (p planter) mistakes() map[string][]mistake {
 type tally struct{ planted, found, typos, restored int }
 
 func (n *tally) try(t *testing.T, c catalog.Catalog, rule, example string, m mistake) {
-	text, _ := text.Apply(example, []text.Edit{m.edit})
-	p, s := evaltest.Single(c, text)
+	planted, _ := text.Apply(example, []text.Edit{m.edit})
+	p, s := evaltest.Single(c, planted)
 	findings := lint.File(p, s, lint.Options{Enabled: func(name string) bool { return name == rule }})
 	if n.planted++; len(findings) == 0 {
 		t.Logf("missed %s: %q in place of %q", rule, m.edit.Text, example[m.edit.Start:m.edit.End])

@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -71,7 +72,7 @@ func (p *pass) allowedValues(s slot) (values []string, inProse bool) {
 			}
 		case t.Kind == catalog.KindString && len(s.types) == 1 && s.field.Properties[0].Type.Kind != catalog.KindMap:
 			return p.prose(s.field.Properties[0]).values, true
-		case shapeOfType(t) == Scalar || shapeOfType(t) == AnyShape:
+		case rules.ShapeOf(t) == rules.Scalar || rules.ShapeOf(t) == rules.AnyShape:
 			return nil, false
 		}
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -19,9 +20,9 @@ var update = flag.Bool("update", false, "rewrite docs/rules from testdata/rules"
 
 // elsewhere says where the manual describes the rules that other packages find.
 var elsewhere = map[string]string{
-	lint.UnknownConfig: "../stack-configuration.md",
-	lint.MissingSDK:    "../configuration.md#missing-packages",
-	lint.ArgsClass:     "../migration.md",
+	rules.UnknownConfig: "../stack-configuration.md",
+	rules.MissingSDK:    "../configuration.md#missing-packages",
+	rules.ArgsClass:     "../migration.md",
 }
 
 // TestManual runs the example of each rule, and checks that docs/rules is made from those examples.
@@ -29,7 +30,7 @@ func TestManual(t *testing.T) {
 	index := "# Rules\n\n[`infra-lsp check`](../cli.md#check) and the editor report the same findings. Errors and warnings fail a check.\n" +
 		"The exception is `missing-sdk`: `check` reports it as an error, exits with 2, and does not let `--ignore` silence it.\n\n" +
 		"| Rule | Severity | Finds |\n|---|---|---|\n"
-	for _, rule := range lint.Rules {
+	for _, rule := range rules.All {
 		link := elsewhere[rule.Name]
 		if link == "" {
 			link = rule.Name + ".md"
@@ -40,7 +41,7 @@ func TestManual(t *testing.T) {
 	checkPage(t, "README.md", index)
 }
 
-func rulePage(t *testing.T, rule lint.Rule) string {
+func rulePage(t *testing.T, rule rules.Rule) string {
 	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "rules", rule.Name+".txtar"))
 	if err != nil {
 		t.Fatal(err)

@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -229,7 +230,7 @@ func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 	case *syntax.IfExp:
 		parts = []syntax.Expr{inner.Then, inner.Else}
 	case *syntax.Binary:
-		if inner.Op != "+" || p.shapeOf(inner.Left) != Sequence && p.shapeOf(inner.Right) != Sequence {
+		if inner.Op != "+" || p.shapeOf(inner.Left) != rules.Sequence && p.shapeOf(inner.Right) != rules.Sequence {
 			return []syntax.Expr{e}
 		}
 		parts = []syntax.Expr{inner.Left, inner.Right}

@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -14,7 +15,7 @@ import (
 func wrongShapes(p *pass) {
 	p.slots(func(s slot) {
 		got := p.shapeOf(s.value)
-		if got == AnyShape || slices.ContainsFunc(s.types, func(t *catalog.Type) bool { return p.accepts(s, t, got) }) || p.isTypeTested(s.value) {
+		if got == rules.AnyShape || slices.ContainsFunc(s.types, func(t *catalog.Type) bool { return p.accepts(s, t, got) }) || p.isTypeTested(s.value) {
 			return
 		}
 		subject := quoted(s.field.Name)
@@ -23,10 +24,10 @@ func wrongShapes(p *pass) {
 		}
 		want := s.types[0]
 		at := s.value.Range()
-		if got != Scalar && p.written(s.value) == s.value && !isCallNode(s.value) {
+		if got != rules.Scalar && p.written(s.value) == s.value && !isCallNode(s.value) {
 			at.End = at.Start + 1 // the bracket, not the whole of a long literal
 		}
-		found := p.report(at, "%s takes %s (%s), not %s.", subject, shapeOfType(want), want, got)
+		found := p.report(at, "%s takes %s (%s), not %s.", subject, rules.ShapeOf(want), want, got)
 		p.offerReshape(found, s, got)
 	})
 }
@@ -40,31 +41,31 @@ func (p *pass) isWhole(s slot) bool {
 	return n == syntax.Node(s.field.Value)
 }
 
-func (p *pass) accepts(s slot, t *catalog.Type, got Shape) bool {
-	switch want := shapeOfType(t); {
-	case want == AnyShape || want == got:
+func (p *pass) accepts(s slot, t *catalog.Type, got rules.Shape) bool {
+	switch want := rules.ShapeOf(t); {
+	case want == rules.AnyShape || want == got:
 		return true
-	case t.Kind == catalog.KindString && got == Mapping:
+	case t.Kind == catalog.KindString && got == rules.Mapping:
 		// Providers turn an object into JSON where the string is a document, such as a policy.
 		return slices.ContainsFunc(s.field.Properties, func(property *catalog.Property) bool { return p.prose(property).takesText })
 	}
 	return false
 }
 
-// shapeOf returns the shape that all the values of e have, or AnyShape.
-func (p *pass) shapeOf(e syntax.Expr) Shape {
+// shapeOf returns the shape that all the values of e have, or rules.AnyShape.
+func (p *pass) shapeOf(e syntax.Expr) rules.Shape {
 	if name, ok := e.(*syntax.Name); ok && !p.isPlainVariable(name) {
-		return AnyShape
+		return rules.AnyShape
 	}
 	if p.isSetting(e) {
-		return Scalar
+		return rules.Scalar
 	}
-	found := AnyShape
+	found := rules.AnyShape
 	for i, v := range p.present(e) {
 		if s := p.shapeOfValue(v); i == 0 {
 			found = s
 		} else if s != found {
-			return AnyShape
+			return rules.AnyShape
 		}
 	}
 	return found
@@ -89,55 +90,55 @@ func (p *pass) isSetting(e syntax.Expr) bool {
 	return config.Name == "Config" && (methodCall(receiver(call), "get") != nil || methodCall(receiver(call), "require") != nil)
 }
 
-func (p *pass) shapeOfValue(v eval.Value) Shape {
+func (p *pass) shapeOfValue(v eval.Value) rules.Shape {
 	switch v := v.(type) {
 	case eval.Data:
-		return shapeOfType(v.Type)
+		return rules.ShapeOf(v.Type)
 	case eval.EnumMember:
-		return Scalar
+		return rules.Scalar
 	case eval.AnyOutput:
 		if v.Call != nil {
 			if f, _ := p.r.Value(v.Call.Func).(eval.Core); f.Name == "Output.concat" || f.Name == "Output.format" {
-				return Scalar
+				return rules.Scalar
 			}
 		}
 	case eval.Literal:
 		switch e := v.Expr.(type) {
 		case *syntax.Str:
-			return Scalar
+			return rules.Scalar
 		case *syntax.Const:
 			if e.Kind != syntax.Ellipsis {
-				return Scalar
+				return rules.Scalar
 			}
 		case *syntax.Seq: // {"req"} is a dict that is being typed, and providers take an empty value for none
 			if e.Kind != syntax.Set && len(e.Elems) > 0 {
-				return Sequence
+				return rules.Sequence
 			}
 		case *syntax.Comp:
-			return map[syntax.SeqKind]Shape{syntax.List: Sequence, syntax.DictComp: Mapping}[e.Kind]
+			return map[syntax.SeqKind]rules.Shape{syntax.List: rules.Sequence, syntax.DictComp: rules.Mapping}[e.Kind]
 		case *syntax.Dict:
 			if len(e.Items) > 0 {
-				return Mapping
+				return rules.Mapping
 			}
 		case *syntax.Call:
 			if p.r.ArgsClass(e) != nil {
-				return Mapping
+				return rules.Mapping
 			}
 		}
 	}
-	return AnyShape
+	return rules.AnyShape
 }
 
-func (p *pass) offerReshape(found *finding.Finding, s slot, got Shape) {
+func (p *pass) offerReshape(found *finding.Finding, s slot, got rules.Shape) {
 	outer := p.tree.Outer(s.value)
-	fits := func(types []*catalog.Type, got Shape) bool {
-		return slices.ContainsFunc(types, func(t *catalog.Type) bool { return shapeOfType(t) == got || shapeOfType(t) == AnyShape })
+	fits := func(types []*catalog.Type, got rules.Shape) bool {
+		return slices.ContainsFunc(types, func(t *catalog.Type) bool { return rules.ShapeOf(t) == got || rules.ShapeOf(t) == rules.AnyShape })
 	}
 	if fits(elementTypes(s.types, catalog.KindList), got) {
 		offer(found, "Wrap it in a list", insert(outer.Start, "["), insert(outer.End, "]"))
 	}
 	if edits := Unwrap(p.tree, s.value); edits != nil {
-		if inner := p.shapeOf(s.value.(*syntax.Seq).Elems[0]); inner == AnyShape || fits(s.types, inner) {
+		if inner := p.shapeOf(s.value.(*syntax.Seq).Elems[0]); inner == rules.AnyShape || fits(s.types, inner) {
 			offer(found, "Take it out of the list", edits...)
 		}
 	}

@@ -1,0 +1,97 @@
+// Package rules finds mistakes in the model of a program. It knows no language: a rule asks for a
+// change as data, and the language spells it.
+//
+// A rule is one file with one function, a line in All, and an example in testdata/rules. The function
+// ranges over the Calls, Objects, Entries or Slots of its Pass, and reports with the method for that
+// kind, which keeps quiet about a value that may never arrive there. Unknown means quiet.
+package rules
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+)
+
+// Rule is one kind of mistake.
+type Rule struct {
+	Name     string
+	Severity finding.Severity // the usual one
+	Summary  string
+	check    func(*Pass) // nil if all its findings come from elsewhere
+}
+
+// The rules that other packages report or look for.
+const (
+	ArgsClass        = "args-class"
+	Deprecated       = "deprecated"
+	MissingRequired  = "missing-required"
+	MissingSDK       = "missing-sdk"
+	OutputInString   = "output-in-string"
+	OutputOnly       = "output-only"
+	UnknownArgument  = "unknown-argument"
+	UnknownAttribute = "unknown-attribute"
+	UnknownConfig    = "unknown-config"
+	UnknownName      = "unknown-name"
+	UnknownPath      = "unknown-path"
+)
+
+// All lists every rule that settings and comments can name.
+var All = []Rule{
+	{"unknown-key", finding.Error, "A dict has a key that its type lacks.", unknownKeys},
+	{UnknownArgument, finding.Error, "A call has a keyword that it does not take.", unknownArguments},
+	{UnknownName, finding.Error, "This version of the SDK has no such module, resource, function, class or enum member.", nil},
+	{UnknownAttribute, finding.Error, "A resource or a function's result has no such output.", nil},
+	{OutputOnly, finding.Error, "A property that can only be read is set.", outputOnly},
+	{MissingRequired, finding.Error, "A required input is not given.", missingRequired},
+	{"wrong-shape", finding.Error, "A list, an object and a scalar are confused.", wrongShapes},
+	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
+	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
+	{OutputInString, finding.Warning, "An Output is turned into text before its value is known.", nil},
+	{UnknownPath, finding.Warning, "A property path in a resource's options matches nothing.", unknownPaths},
+	{"untranslated-key", finding.Information, "A snake_case key may be sent as it is written.", untranslatedKeys},
+	{Deprecated, finding.Information, "The SDK marks this as deprecated.", deprecatedInputs},
+	{UnknownConfig, finding.Warning, "A stack's configuration has a key that the provider lacks.", nil},
+	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
+	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
+}
+
+// UnknownRule says that there is no rule of this name, or returns "" if there is one.
+func UnknownRule(name string) string {
+	names := make([]string, len(All))
+	for i, rule := range All {
+		names[i] = rule.Name
+	}
+	if slices.Contains(names, name) {
+		return ""
+	}
+	f := Finding{Message: "There is no rule " + quoted(name) + "."}
+	f.Suggest(name, names, nil)
+	return f.Message
+}
+
+// Options say how the program is written.
+type Options struct {
+	Syntax Syntax
+	// SnakeCase makes suggestions use snake_case keys where a file shows no habit.
+	SnakeCase bool
+}
+
+// Syntax tells what the model does not: how its values are written.
+type Syntax interface {
+	// ItemAt returns the expression that gives list.Items[i], or zero.
+	ItemAt(list *model.Value, i int) model.Location
+	// SameLiteral reports whether two entries are written in one literal.
+	SameLiteral(a, b *model.Field) bool
+	// IsAdded reports whether an entry is stored into an object that is already made.
+	IsAdded(f *model.Field) bool
+	// HasBareKeys reports whether an object's keys are written as identifiers, and not as strings.
+	HasBareKeys(object *model.Value) bool
+	// IsMerged reports whether an object takes entries from another.
+	IsMerged(object *model.Value) bool
+}
+
+// all reports whether list has elements and each passes the test.
+func all[T any](list []T, test func(T) bool) bool {
+	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
+}

@@ -16,7 +16,9 @@ func duplicateKeys(p *Pass) {
 					live.Field = e.Overridden[j+1]
 				}
 				f := p.ReportKey(&live, "%q is given twice, and only the last counts.", e.Key)
-				offerRemoval(f, o, dead, o.Translation != InProvider)
+				// The first of two equal keys gives the entry its place, which decides between two spellings.
+				hasRival := slices.ContainsFunc(o.Entries, func(other *Entry) bool { return other != e && e.Property() != nil && other.Property() == e.Property() })
+				offerRemoval(f, o, dead, o.Translation != InProvider && !hasRival)
 			}
 			if property := e.Property(); property != nil && !o.Keywords {
 				j := slices.IndexFunc(o.Entries[:i], func(other *Entry) bool {

@@ -55,7 +55,7 @@ type (
 		To     model.Location
 		Fields []NewField
 	}
-	// ReplaceString gives the string literal at At another text.
+	// ReplaceString puts a string in place of the literal at At.
 	ReplaceString struct {
 		At   model.Location
 		Text string
@@ -91,13 +91,13 @@ func (f *Finding) Relate(at model.Location, message string) {
 	}
 }
 
-// maxSuggestions is how many near names a finding offers as fixes. Its message names the first.
-const maxSuggestions = 3
+// MaxSuggestions is how many near names a finding offers as fixes. Its message names the first.
+const MaxSuggestions = 3
 
 // Suggest adds the candidates that are near name, each with the fix that change gives, if that is
 // not nil. It reports whether there are any.
 func (f *Finding) Suggest(name string, candidates []string, change func(near string) Change) bool {
-	nearest := suggest.Nearest(name, candidates, maxSuggestions)
+	nearest := suggest.Nearest(name, candidates, MaxSuggestions)
 	for i, near := range nearest {
 		if i == 0 {
 			f.Message += " Did you mean " + quoted(near) + "?"

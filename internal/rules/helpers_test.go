@@ -139,7 +139,7 @@ func (plainSyntax) ItemAt(*model.Value, int) model.Location { return model.Locat
 func (plainSyntax) SameLiteral(_, _ *model.Field) bool      { return true }
 func (plainSyntax) IsAdded(*model.Field) bool               { return false }
 func (plainSyntax) HasBareKeys(*model.Value) bool           { return false }
-func (plainSyntax) IsMerged(*model.Value) bool              { return false }
+func (plainSyntax) IsMerged(*rules.Object) bool             { return false }
 
 var options = rules.Options{Syntax: plainSyntax{}}
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -49,8 +50,8 @@ func allowedValues(s *Slot) (values []string, inProse bool) {
 	// A class replaces a constant whatever is passed; a dict sends what is written.
 	if all(e.Properties, func(property *catalog.Property) bool { return property.Const != "" }) {
 		for _, property := range e.Properties {
-			if text, isString := LiteralText(property.Const); isString && !e.Owner.Keywords {
-				values = append(values, text)
+			if choice := docs.ChoiceOf(property.Const); choice.IsString && !e.Owner.Keywords {
+				values = append(values, choice.Text)
 			}
 		}
 		return values, false
@@ -59,8 +60,7 @@ func allowedValues(s *Slot) (values []string, inProse bool) {
 		switch {
 		case t.Enum() != nil:
 			for _, member := range t.Enum().Values {
-				text, _ := LiteralText(member.Literal)
-				values = append(values, text)
+				values = append(values, docs.ChoiceOf(member.Literal).Text)
 			}
 		case t.Kind == catalog.KindString && len(s.Types) == 1 && e.Property().Type.Kind != catalog.KindMap:
 			return proseOf(e.Property()).values, true

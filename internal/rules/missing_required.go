@@ -14,7 +14,7 @@ func missingRequired(p *Pass) {
 			fields[i] = NewField{keys[i], property}
 		}
 		f := p.ReportObject(o, "%s requires %s.", o.Subject(), quotedList(keys, "and"))
-		if !p.options.Syntax.IsMerged(o.Value) {
+		if !p.options.Syntax.IsMerged(o) {
 			f.Offer("Add "+quotedList(keys, "and"), AddFields{o.Value.At, fields})
 		} else if site := o.Call.Site; site != nil && len(site.Callers) > 0 {
 			// Other callers may pass the key, so it is for this one to add.

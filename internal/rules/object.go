@@ -57,6 +57,14 @@ func (o *Object) fits() bool {
 // IsCall reports whether o is the Keywords of its Call.
 func (o *Object) IsCall() bool { return o.Keywords && o.Value.Args == nil }
 
+// Location returns the call or the literal that makes o.
+func (o *Object) Location() model.Location {
+	if o.IsCall() {
+		return o.Call.Site.At
+	}
+	return o.Value.At
+}
+
 // lookup returns the property that key names in each of the Candidates that has one.
 func (o *Object) lookup(key string) (found []*catalog.Property) {
 	for _, t := range o.Candidates {
@@ -146,7 +154,7 @@ func (o *Object) IsComplete() bool {
 	switch {
 	case o.Value.Open:
 		return false
-	case c.in.options.Syntax.IsMerged(o.Value) && (c.strict || o.tentative && slices.ContainsFunc(o.Entries, (*Entry).IsUnknown)):
+	case c.in.options.Syntax.IsMerged(o) && (c.strict || o.tentative && slices.ContainsFunc(o.Entries, (*Entry).IsUnknown)):
 		return false // what it takes in may be meant for another call
 	case o.Value.Args != nil:
 		return true

@@ -39,11 +39,7 @@ func (p *Pass) ReportKey(e *Entry, format string, args ...any) *Finding {
 
 // ReportObject adds a finding about o as a whole, at the callee or the bracket that opens it.
 func (p *Pass) ReportObject(o *Object, format string, args ...any) *Finding {
-	at := o.Value.At
-	if o.IsCall() {
-		at = o.Call.Site.At
-	}
-	f := p.report(at, o.Call, o.arrival, format, args)
+	f := p.report(o.Location(), o.Call, o.arrival, format, args)
 	f.Head = true
 	return f
 }

@@ -88,7 +88,7 @@ type Syntax interface {
 	// HasBareKeys reports whether an object's keys are written as identifiers, and not as strings.
 	HasBareKeys(object *model.Value) bool
 	// IsMerged reports whether an object takes entries from another.
-	IsMerged(object *model.Value) bool
+	IsMerged(o *Object) bool
 }
 
 // all reports whether list has elements and each passes the test.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -206,7 +207,6 @@ func contradicts(dict *model.Value, o *catalog.Object) bool {
 		if !known || p == nil {
 			return false
 		}
-		constant, _ := LiteralText(p.Const)
-		return p.Const != "" && constant != value || p.Selectors != nil && !slices.Contains(p.Selectors, value)
+		return p.Const != "" && docs.ChoiceOf(p.Const).Text != value || p.Selectors != nil && !slices.Contains(p.Selectors, value)
 	})
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
 func newCheckCommand(g *globals) *cobra.Command {
-	var o batch.CheckOptions
+	var o cli.CheckOptions
 	var rows [][]string
 	var names []string
 	for _, rule := range rules.All {

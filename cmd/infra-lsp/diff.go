@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 )
 
 func newDiffCommand(g *globals) *cobra.Command {
-	var o batch.DiffOptions
+	var o cli.DiffOptions
 	command := &cobra.Command{
 		Use:   "diff OLD NEW [PATH...]",
 		Short: "Show what a provider upgrade changes, and which lines it hits",
@@ -27,7 +27,7 @@ if any breaks. --format also takes sarif, github and markdown.`,
 				return usageError("diff needs two versions, OLD and NEW")
 			}
 			o.Old, o.New, o.Paths, o.Format, o.Version = args[0], args[1], args[2:], g.format, versionString()
-			if o.New == batch.Installed {
+			if o.New == cli.Installed {
 				return usageError(`only OLD can be "installed"; name the SDK's folder, which "infra-lsp catalog" shows`)
 			}
 			if o.Fix && len(o.Paths) == 0 {

@@ -7,10 +7,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
-	"github.com/infra-lsp/infra-lsp/internal/docs"
-	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -49,18 +47,14 @@ func showDocs(g *globals, name string, depth int) error {
 	run := g.newRun(nil)
 	p := run.Snapshot.Project(".")
 	if !run.CheckProject(p) || len(run.Errors) > 0 {
-		return exitCode(batch.ExitFailed)
+		return exitCode(cli.ExitFailed)
 	}
-	packages := run.Snapshot.Catalog(p).Packages()
-	if len(packages) == 0 {
-		return fmt.Errorf("no Pulumi SDK found: %s. %s", p.Environment().Looked(), project.InstallAdvice)
-	}
-	page, err := docs.Lookup(packages, name, depth, hover.Options(p.Settings.Keys == project.SnakeKeys, false))
+	page, err := service.Describe(run.Snapshot, p, name, depth)
 	if err != nil {
 		return err
 	}
 	if g.json() {
-		batch.WriteJSON(g.out, page)
+		cli.WriteJSON(g.out, page)
 	} else {
 		g.out.Printf("%s", terminal.Text(page.Text(textWidth())))
 	}

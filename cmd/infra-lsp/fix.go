@@ -3,11 +3,11 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 )
 
 func newFixCommand(g *globals) *cobra.Command {
-	var o batch.FixOptions
+	var o cli.FixOptions
 	command := &cobra.Command{
 		Use:   "fix [PATH...]",
 		Short: "Rewrite Args classes as dict literals",

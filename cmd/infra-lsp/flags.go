@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -9,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 // globals is what every command shares.
@@ -68,16 +69,16 @@ func (g *globals) start(command *cobra.Command, _ []string) (err error) {
 
 func (g *globals) json() bool { return g.format == "json" }
 
-// options returns the engine's options as the flags give them.
-func (g *globals) options() engine.Options {
-	return engine.Options{Flags: g.settings, Dir: g.dir}
+// options returns the workspace's options as the flags give them.
+func (g *globals) options() workspace.Options {
+	return workspace.Options{Flags: g.settings, Dir: g.dir}
 }
 
 // newRun starts a command that works on paths and then exits.
-func (g *globals) newRun(paths []string) *batch.Run {
+func (g *globals) newRun(paths []string) *cli.Run {
 	// Most of what a run allocates stays in use to its end. This much covers some thousands of files.
 	delayCollection(192<<20, cmp.Or(g.gcPercent, 400))
-	return batch.NewRun(g.options(), paths, os.Stdin, g.out, g.err)
+	return cli.NewRun(context.Background(), g.options(), paths, os.Stdin, g.out, g.err)
 }
 
 var keyStyles = []string{project.CamelKeys, project.SnakeKeys}

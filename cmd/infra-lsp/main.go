@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
@@ -26,7 +26,7 @@ func execute(g *globals) int {
 		err = fmt.Errorf("cannot write the output: %w", writeErr)
 	}
 	if err == nil {
-		return batch.ExitClean
+		return cli.ExitClean
 	}
 	if code, ok := errors.AsType[exitCode](err); ok {
 		return int(code)
@@ -35,7 +35,7 @@ func execute(g *globals) int {
 	if _, ok := errors.AsType[usageError](err); ok || !g.started {
 		g.err.Printf("Run `%s --help` for usage.\n", command.CommandPath())
 	}
-	return batch.ExitFailed
+	return cli.ExitFailed
 }
 
 // exitCode is the error of a command that has said all it has to say.

@@ -31,7 +31,7 @@ a stream of LSP messages.`,
 			}
 			delayCollection(2*heapFloor, 100) // The block itself would start one, before the first answer.
 			defer runtime.KeepAlive(make([]byte, heapFloor))
-			server := lsp.New(lsp.Options{Version: versionString(), Engine: g.options(), Log: os.Stderr})
+			server := lsp.New(lsp.Options{Version: versionString(), Workspace: g.options(), Log: os.Stderr})
 			err := server.Serve(os.Stdin, os.Stdout)
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				return exitCode(1)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/infra-lsp/infra-lsp/internal/batch"
+	"github.com/infra-lsp/infra-lsp/internal/cli"
 )
 
 // version is set by the linker: -X main.version=1.2.3.
@@ -32,7 +32,7 @@ func newVersionCommand(g *globals) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		Run: func(*cobra.Command, []string) {
 			if g.json() {
-				batch.WriteJSON(g.out, map[string]string{"version": versionString(), "platform": runtime.GOOS + "/" + runtime.GOARCH})
+				cli.WriteJSON(g.out, map[string]string{"version": versionString(), "platform": runtime.GOOS + "/" + runtime.GOARCH})
 			} else {
 				g.out.Printf("infra-lsp %s\n", versionString())
 			}

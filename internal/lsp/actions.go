@@ -11,13 +11,14 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 var actionKinds = [...]protocol.CodeActionKind{
-	engine.ActionQuickFix: protocol.CodeActionKindQuickFix,
-	engine.ActionRewrite:  protocol.CodeActionKindRefactorRewrite,
-	engine.ActionFixAll:   protocol.CodeActionKindSourceFixAll + "." + serverName,
+	service.ActionQuickFix: protocol.CodeActionKindQuickFix,
+	service.ActionRewrite:  protocol.CodeActionKindRefactorRewrite,
+	service.ActionFixAll:   protocol.CodeActionKindSourceFixAll + "." + serverName,
 }
 
 type codeActionParams struct {
@@ -32,13 +33,13 @@ type codeActionParams struct {
 // actionData is all that it takes to find an action again, so the server keeps nothing between
 // listing an action and resolving it.
 type actionData struct {
-	URI   string            `json:"uri"`
-	Text  string            `json:"text"` // a hash of the text that the action was offered for
-	Kind  engine.ActionKind `json:"kind"`
-	Start int               `json:"start"`
-	End   int               `json:"end"`
-	Title string            `json:"title"`
-	Nth   int               `json:"nth"` // among the actions of that kind and title
+	URI   string             `json:"uri"`
+	Text  string             `json:"text"` // a hash of the text that the action was offered for
+	Kind  service.ActionKind `json:"kind"`
+	Start int                `json:"start"`
+	End   int                `json:"end"`
+	Title string             `json:"title"`
+	Nth   int                `json:"nth"` // among the actions of that kind and title
 }
 
 func (s *Server) codeActions(_ context.Context, v *view, p *codeActionParams) (any, error) {
@@ -47,13 +48,13 @@ func (s *Server) codeActions(_ context.Context, v *view, p *codeActionParams) (a
 	if f == nil || f.outOfSync() {
 		return actions, err
 	}
-	query := engine.ActionQuery{Span: f.span(p.Range), Kinds: wantedKinds(p.Context.Only)}
+	query := service.ActionQuery{Span: f.span(p.Range), Kinds: wantedKinds(p.Context.Only)}
 	for _, d := range p.Context.Diagnostics {
 		query.DiagnosticsShown = query.DiagnosticsShown || d.Source == serverName
 	}
 	found, text := f.Actions(query), textHash(f.Text)
 	type name struct {
-		kind  engine.ActionKind
+		kind  service.ActionKind
 		title string
 	}
 	earlier := map[name]int{}
@@ -77,18 +78,18 @@ func (s *Server) codeActions(_ context.Context, v *view, p *codeActionParams) (a
 }
 
 // wantedKinds applies "only", in which "refactor" also stands for "refactor.rewrite".
-func wantedKinds(only []string) []engine.ActionKind {
-	var kinds []engine.ActionKind
+func wantedKinds(only []string) []service.ActionKind {
+	var kinds []service.ActionKind
 	for kind, name := range actionKinds {
 		covers := func(o string) bool { return o == "" || strings.HasPrefix(string(name)+".", o+".") }
 		if len(only) == 0 || slices.ContainsFunc(only, covers) {
-			kinds = append(kinds, engine.ActionKind(kind))
+			kinds = append(kinds, service.ActionKind(kind))
 		}
 	}
 	return kinds
 }
 
-func (f *file) codeAction(a engine.Action) protocol.CodeAction {
+func (f *file) codeAction(a service.Action) protocol.CodeAction {
 	action := protocol.CodeAction{Title: a.Title, Kind: &actionKinds[a.Kind]}
 	action.Disabled.Reason = a.Disabled
 	if a.Preferred {
@@ -100,7 +101,7 @@ func (f *file) codeAction(a engine.Action) protocol.CodeAction {
 	return action
 }
 
-func (v *view) editOf(a engine.Action) (*protocol.WorkspaceEdit, error) {
+func (v *view) editOf(a service.Action) (*protocol.WorkspaceEdit, error) {
 	changes, err := a.Changes()
 	if err != nil {
 		return nil, err
@@ -129,8 +130,8 @@ func (s *Server) resolveCodeAction(_ context.Context, v *view, action *map[strin
 
 func (v *view) resolveEdit(data actionData) (*protocol.WorkspaceEdit, error) {
 	if f, _ := v.file(identifier{data.URI}); f != nil && textHash(f.Text) == data.Text {
-		query := engine.ActionQuery{Span: engine.Span{Start: data.Start, End: data.End}, Kinds: []engine.ActionKind{data.Kind}}
-		same := slices.DeleteFunc(f.Actions(query), func(a engine.Action) bool { return a.Title != data.Title })
+		query := service.ActionQuery{Span: text.Span{Start: data.Start, End: data.End}, Kinds: []service.ActionKind{data.Kind}}
+		same := slices.DeleteFunc(f.Actions(query), func(a service.Action) bool { return a.Title != data.Title })
 		if 0 <= data.Nth && data.Nth < len(same) && same[data.Nth].Disabled == "" {
 			return v.editOf(same[data.Nth])
 		}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/doctor"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 const (
@@ -61,7 +62,7 @@ func (s *Server) status(v *view, p *commandParams) (any, error) {
 	return s.stamp(v.snapshot.Status(path)), nil
 }
 
-func (s *Server) stamp(status engine.Status) engine.Status {
-	status.Version = s.options.Version
+func (s *Server) stamp(status service.Status) service.Status {
+	status.Version, status.Report, status.Details = s.options.Version, doctor.Text(status.Details), nil
 	return status
 }

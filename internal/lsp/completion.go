@@ -8,7 +8,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/candidates"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 type completionParams struct {
@@ -19,18 +20,18 @@ type completionParams struct {
 	}
 }
 
-var completionKinds = map[engine.CompletionKind]protocol.CompletionItemKind{
-	engine.CompleteModule:     protocol.CompletionItemKindModule,
-	engine.CompleteResource:   protocol.CompletionItemKindClass,
-	engine.CompleteFunction:   protocol.CompletionItemKindFunction,
-	engine.CompleteClass:      protocol.CompletionItemKindStruct,
-	engine.CompleteEnum:       protocol.CompletionItemKindEnum,
-	engine.CompleteEnumMember: protocol.CompletionItemKindEnumMember,
-	engine.CompleteKeyword:    protocol.CompletionItemKindField,
-	engine.CompleteKey:        protocol.CompletionItemKindProperty,
-	engine.CompleteOutput:     protocol.CompletionItemKindProperty,
-	engine.CompleteValue:      protocol.CompletionItemKindValue,
-	engine.CompleteTemplate:   protocol.CompletionItemKindSnippet,
+var completionKinds = map[candidates.Kind]protocol.CompletionItemKind{
+	candidates.Module:     protocol.CompletionItemKindModule,
+	candidates.Resource:   protocol.CompletionItemKindClass,
+	candidates.Function:   protocol.CompletionItemKindFunction,
+	candidates.Class:      protocol.CompletionItemKindStruct,
+	candidates.Enum:       protocol.CompletionItemKindEnum,
+	candidates.EnumMember: protocol.CompletionItemKindEnumMember,
+	candidates.Keyword:    protocol.CompletionItemKindField,
+	candidates.Key:        protocol.CompletionItemKindProperty,
+	candidates.Output:     protocol.CompletionItemKindProperty,
+	candidates.Value:      protocol.CompletionItemKindValue,
+	candidates.Template:   protocol.CompletionItemKindSnippet,
 }
 
 func (s *Server) completion(_ context.Context, v *view, p *completionParams) (any, error) {
@@ -53,7 +54,7 @@ func (s *Server) completion(_ context.Context, v *view, p *completionParams) (an
 	return list, nil
 }
 
-func (s *Server) completionItem(f *file, item engine.CompletionItem) protocol.CompletionItem {
+func (s *Server) completionItem(f *file, item candidates.Item) protocol.CompletionItem {
 	out := protocol.CompletionItem{Label: item.Label, Kind: completionKinds[item.Kind]}
 	if item.Detail != "" {
 		out.Detail.Set(item.Detail)
@@ -103,10 +104,10 @@ func (s *Server) resolveCompletion(_ context.Context, _ *view, item *map[string]
 type completionLists struct {
 	mu     sync.Mutex
 	lastID int
-	recent [8]engine.Completions
+	recent [8]service.Completions
 }
 
-func (c *completionLists) keep(list engine.Completions) (id int) {
+func (c *completionLists) keep(list service.Completions) (id int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.lastID++
@@ -115,11 +116,11 @@ func (c *completionLists) keep(list engine.Completions) (id int) {
 }
 
 // find returns an empty list for one that is no longer kept.
-func (c *completionLists) find(id int) engine.Completions {
+func (c *completionLists) find(id int) service.Completions {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if id < 1 || id > c.lastID || id <= c.lastID-len(c.recent) {
-		return engine.Completions{}
+		return service.Completions{}
 	}
 	return c.recent[id%len(c.recent)]
 }

@@ -9,14 +9,14 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 )
 
 var severities = [...]protocol.DiagnosticSeverity{
-	engine.SeverityError:       protocol.DiagnosticSeverityError,
-	engine.SeverityWarning:     protocol.DiagnosticSeverityWarning,
-	engine.SeverityInformation: protocol.DiagnosticSeverityInformation,
-	engine.SeverityHint:        protocol.DiagnosticSeverityHint,
+	finding.Error:       protocol.DiagnosticSeverityError,
+	finding.Warning:     protocol.DiagnosticSeverityWarning,
+	finding.Information: protocol.DiagnosticSeverityInformation,
+	finding.Hint:        protocol.DiagnosticSeverityHint,
 }
 
 // diagnostics are none for a buffer whose text we cannot be sure of.
@@ -31,7 +31,7 @@ func (f *file) diagnostics() []protocol.Diagnostic {
 	return list
 }
 
-func (f *file) diagnostic(d engine.Diagnostic) protocol.Diagnostic {
+func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 	out := protocol.Diagnostic{
 		Range:    f.rangeOf(d.Span),
 		Severity: severities[d.Severity],

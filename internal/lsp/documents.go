@@ -13,16 +13,16 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 // A document is one version of an open buffer. It is immutable.
 type document struct {
 	uri     string // as the client spelled it
-	path    string // the engine's name for it
+	path    string // the workspace's name for it
 	version int32
 	*mapper
-	// ignored marks a language that the engine does not read. Its text is not kept.
+	// ignored marks a language that the service does not read. Its text is not kept.
 	ignored bool
 	// outOfSync marks a buffer that may differ from our text, because a change was lost. Edits
 	// computed from that text could damage the buffer, so none are offered.
@@ -57,7 +57,7 @@ type didChangeParams struct {
 	}
 }
 
-// pathOf returns the engine's name for a URI. A buffer that has no file yet counts as a file of the
+// pathOf returns the workspace's name for a URI. A buffer that has no file yet counts as a file of the
 // first workspace folder, so that it gets that project's SDKs. Other schemes, such as the old side
 // of a diff, have no name.
 func (s *Server) pathOf(st *state, uri string) (string, bool) {
@@ -110,7 +110,7 @@ func (s *Server) didOpen(p *didOpenParams) error {
 	}
 	s.edit(item.URI, func(path string, _ *document) *document {
 		s.reporter.opened(path)
-		if !engine.Reads(path, item.LanguageID) {
+		if !service.Reads(path, item.LanguageID) {
 			return &document{uri: item.URI, path: path, ignored: true}
 		}
 		return &document{uri: item.URI, path: path, version: item.Version, mapper: newMapper(*item.Text, s.client.encoding)}
@@ -162,7 +162,7 @@ func (s *Server) didClose(p *documentParams) error {
 	return nil
 }
 
-// didChangeWatchedFiles only asks for a new look: the engine notices changes on disk by itself.
+// didChangeWatchedFiles only asks for a new look: the workspace notices changes on disk by itself.
 func (s *Server) didChangeWatchedFiles([]byte) error {
 	s.update(func(*state) {})
 	return nil
@@ -171,7 +171,7 @@ func (s *Server) didChangeWatchedFiles([]byte) error {
 // loseSync records that the text of uri, or a change to it, could not be read.
 func (s *Server) loseSync(uri string, cause error) {
 	s.edit(uri, func(path string, old *document) *document {
-		d := document{uri: uri, path: path, ignored: !engine.Reads(path, "")}
+		d := document{uri: uri, path: path, ignored: !service.Reads(path, "")}
 		if old != nil {
 			d = *old
 		} else {

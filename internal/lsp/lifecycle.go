@@ -6,8 +6,9 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/lsp/rpc"
+	"github.com/infra-lsp/infra-lsp/internal/service"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 type phase uint8
@@ -38,7 +39,7 @@ func (s *Server) initialize(r *rpc.Request) error {
 	s.client = readCapabilities(p.Capabilities)
 	s.state.folders = s.initialFolders(p)
 	s.settings.initial = section(p.InitializationOptions, true)
-	s.workspace = engine.New(s.options.Engine)
+	s.workspace = workspace.New(s.options.Workspace)
 	s.workspace.LoadSchemasInBackground(s.schemaLoaded)
 	s.phase = running
 	s.conn.Reply(r.ID, &protocol.InitializeResult{
@@ -71,7 +72,7 @@ func (s *Server) capabilities() protocol.ServerCapabilities {
 			Change:    new(protocol.TextDocumentSyncKindIncremental),
 			Save:      yes,
 		},
-		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: engine.CompletionTriggers(), ResolveProvider: new(true)},
+		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: service.CompletionTriggers(), ResolveProvider: new(true)},
 		HoverProvider:           yes,
 		SignatureHelpProvider:   &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}, RetriggerCharacters: []string{"="}},
 		DefinitionProvider:      yes,

@@ -9,7 +9,7 @@ import (
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 func (s *Server) migrateFile(ctx context.Context, v *view, p *commandParams) (any, error) {
@@ -18,7 +18,7 @@ func (s *Server) migrateFile(ctx context.Context, v *view, p *commandParams) (an
 		return nil, invalidParams("the argument of %s must be a document's URI", p.Command)
 	}
 	path, ok := s.pathOf(&v.state, id.URI)
-	if d := v.documents[path]; !ok || d == nil && !engine.Reads(path, "") || d != nil && d.ignored {
+	if d := v.documents[path]; !ok || d == nil && !service.Reads(path, "") || d != nil && d.ignored {
 		return nil, fmt.Errorf("%s is not a file that can be migrated", id.URI)
 	}
 	m, err := v.snapshot.MigrateFile(path)
@@ -72,9 +72,9 @@ type place struct {
 	Column int            `json:"column"`
 }
 
-func (v *view) skippedCalls(calls []engine.SkippedCall) []skippedCall {
+func (v *view) skippedCalls(calls []service.SkippedCall) []skippedCall {
 	mappers := map[string]*mapper{}
-	locate := func(l engine.Location) place {
+	locate := func(l service.Location) place {
 		if mappers[l.Path] == nil {
 			mappers[l.Path] = newMapper(l.Text, v.server.client.encoding)
 		}
@@ -91,13 +91,13 @@ func (v *view) skippedCalls(calls []engine.SkippedCall) []skippedCall {
 }
 
 // finishMigration applies m, unless this is a preview, and sums it up.
-func (s *Server) finishMigration(ctx context.Context, v *view, m *engine.Migration, preview bool) (any, error) {
+func (s *Server) finishMigration(ctx context.Context, v *view, m *service.EditorMigration, preview bool) (any, error) {
 	edit, err := v.workspaceEdit(m.Changes)
 	if err != nil {
 		return nil, err
 	}
-	result := migrationResult{Converted: m.Converted, Files: len(m.Changes), Errors: m.Errors, Message: m.Summary()}
-	result.Skipped = v.skippedCalls(m.Skipped(!preview))
+	result := migrationResult{Converted: m.Converted(), Files: len(m.Changes), Errors: m.Errors, Message: m.Summary()}
+	result.Skipped = v.skippedCalls(m.SkippedCalls(!preview))
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
@@ -114,15 +114,15 @@ func (s *Server) finishMigration(ctx context.Context, v *view, m *engine.Migrati
 // textsDifferFrom reports whether a buffer was edited since old, or a file that changes were computed
 // for has another text. Versions alone would miss a file that was opened or written in between, and
 // an edit that makes another file's rewrite unsafe.
-func (v *view) textsDifferFrom(old *view, changes []engine.Change) bool {
+func (v *view) textsDifferFrom(old *view, changes []service.Change) bool {
 	for path, d := range v.documents {
 		if before := old.documents[path]; before != nil && before != d && !d.ignored {
 			return true
 		}
 	}
-	return slices.ContainsFunc(changes, func(c engine.Change) bool {
-		d, err := v.snapshot.Document(c.Path)
-		return err != nil || d.Text != c.Text
+	return slices.ContainsFunc(changes, func(c service.Change) bool {
+		d, err := v.snapshot.Document(c.File.Path)
+		return err != nil || d.Text != c.File.Text
 	})
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 // maxWorkspaceSymbols bounds an answer that the user narrows by typing on.
@@ -98,7 +98,7 @@ type workspaceSymbolParams struct{ Query string }
 func (s *Server) workspaceSymbols(ctx context.Context, v *view, p *workspaceSymbolParams) (any, error) {
 	v = s.settle(ctx, v)
 	var found []protocol.SymbolInformation
-	for _, path := range v.snapshot.DocumentsUnder(v.roots()) {
+	for _, path := range v.snapshot.WalkWithOverlays(v.roots()).Files {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -112,7 +112,7 @@ func (s *Server) workspaceSymbols(ctx context.Context, v *view, p *workspaceSymb
 	return found, nil
 }
 
-func (f *file) symbolTree(symbols []engine.Symbol) []protocol.DocumentSymbol {
+func (f *file) symbolTree(symbols []service.Symbol) []protocol.DocumentSymbol {
 	var tree []protocol.DocumentSymbol
 	for _, s := range symbols {
 		tree = append(tree, protocol.DocumentSymbol{
@@ -127,7 +127,7 @@ func (f *file) symbolTree(symbols []engine.Symbol) []protocol.DocumentSymbol {
 	return tree
 }
 
-func (f *file) symbolList(symbols []engine.Symbol) []protocol.SymbolInformation {
+func (f *file) symbolList(symbols []service.Symbol) []protocol.SymbolInformation {
 	list := make([]protocol.SymbolInformation, len(symbols))
 	for i, s := range symbols {
 		list[i].BaseSymbolInformation = protocol.BaseSymbolInformation{Name: s.Name, Kind: symbolKind(s), ContainerName: &s.Detail}
@@ -136,7 +136,7 @@ func (f *file) symbolList(symbols []engine.Symbol) []protocol.SymbolInformation 
 	return list
 }
 
-func symbolKind(s engine.Symbol) protocol.SymbolKind {
+func symbolKind(s service.Symbol) protocol.SymbolKind {
 	if s.Component {
 		return protocol.SymbolKindClass
 	}

@@ -9,7 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // encoding is the unit in which the client counts columns.
@@ -77,7 +77,7 @@ func appendLineStarts(starts []int, text string, from, to int) []int {
 
 // replaced returns the mapper of the text with insert in place of span. It scans only the new part,
 // because a migration comes back from the editor as thousands of changes in one message.
-func (m *mapper) replaced(span engine.Span, insert string) *mapper {
+func (m *mapper) replaced(span text.Span, insert string) *mapper {
 	text, old := m.text[:span.Start]+insert+m.text[span.End:], m.starts()
 	from := max(0, span.Start-1) // the change may join or split a CRLF
 	starts := append(make([]int, 0, len(old)+1), old[:sort.SearchInts(old, from+1)]...)
@@ -148,11 +148,11 @@ func (m *mapper) measure(text string) (columns uint32) {
 }
 
 // span takes the ends of r in either order.
-func (m *mapper) span(r protocol.Range) engine.Span {
+func (m *mapper) span(r protocol.Range) text.Span {
 	a, b := m.offset(r.Start), m.offset(r.End)
-	return engine.Span{Start: min(a, b), End: max(a, b)}
+	return text.Span{Start: min(a, b), End: max(a, b)}
 }
 
-func (m *mapper) rangeOf(s engine.Span) protocol.Range {
+func (m *mapper) rangeOf(s text.Span) protocol.Range {
 	return protocol.Range{Start: m.position(s.Start), End: m.position(s.End)}
 }

@@ -8,8 +8,8 @@ import (
 	"go.lsp.dev/protocol"
 	"pgregory.net/rapid"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 func TestPositions(t *testing.T) {
@@ -78,10 +78,10 @@ func TestReplacedKeepsTheLines(t *testing.T) {
 	texts := rapid.StringOf(rapid.RuneFrom([]rune("a\r\n")))
 	testenv.SeedRapid()
 	rapid.Check(t, func(t *rapid.T) {
-		text := texts.Draw(t, "text")
-		start := rapid.IntRange(0, len(text)).Draw(t, "start")
-		span := engine.Span{Start: start, End: rapid.IntRange(start, len(text)).Draw(t, "end")}
-		m := newMapper(text, "utf-8").replaced(span, texts.Draw(t, "insert"))
+		content := texts.Draw(t, "content")
+		start := rapid.IntRange(0, len(content)).Draw(t, "start")
+		span := text.Span{Start: start, End: rapid.IntRange(start, len(content)).Draw(t, "end")}
+		m := newMapper(content, "utf-8").replaced(span, texts.Draw(t, "insert"))
 		if got, want := m.starts(), newMapper(m.text, "utf-8").starts(); !slices.Equal(got, want) {
 			t.Fatalf("the lines of %q start at %v, want %v", m.text, got, want)
 		}

@@ -9,7 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 const (
@@ -36,7 +36,7 @@ type told struct {
 	diagnostics string    // the fingerprint of those last sent
 	of          *document // the version that they were for; nil if none were sent
 	shown       bool      // they were not empty
-	status      *engine.Status
+	status      *service.Status
 	// announce is set on open and save: the moments for a message about a missing package. While
 	// an import is being typed, each prefix of its name is missing too.
 	announce bool
@@ -191,8 +191,8 @@ func (s *Server) refreshIfOutdated(v *view, f *file) {
 }
 
 type statusNotification struct {
-	URI           string `json:"uri"`
-	engine.Status `json:",inline"`
+	URI            string `json:"uri"`
+	service.Status `json:",inline"`
 }
 
 // reportStatus reports whether f imports a package that is missing.

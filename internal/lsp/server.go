@@ -1,5 +1,5 @@
 // Package lsp is the language server's protocol side: lifecycle, open documents, position
-// encodings and client capabilities. The answers come from package engine, in byte offsets.
+// encodings and client capabilities. The answers come from package service, in byte offsets.
 //
 // One goroutine reads messages. It applies notifications in order, and gives each request an
 // immutable view of that moment and a goroutine of its own. Another goroutine keeps diagnostics
@@ -20,8 +20,8 @@ import (
 
 	"go.lsp.dev/protocol"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/lsp/rpc"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 const serverName = "infra-lsp"
@@ -36,8 +36,8 @@ var ErrNoShutdown = errors.New("the client left without a shutdown request")
 // Options configure a Server.
 type Options struct {
 	Version string
-	// Engine holds what the command line said. The server adds the editor's folders and settings.
-	Engine engine.Options
+	// Workspace holds what the command line said. The server adds the editor's folders and settings.
+	Workspace workspace.Options
 	// Log takes faults, panics with their stacks among them. Nil discards them.
 	Log io.Writer
 	// Patience is how long work waits for the client to send its settings, or to accept a progress token.
@@ -61,7 +61,7 @@ type Server struct {
 	// goroutine reads them.
 	phase     phase
 	client    client
-	workspace *engine.Workspace
+	workspace *workspace.Workspace
 
 	inFlight    sync.WaitGroup
 	workers     chan struct{} // bounds how many queries compute at once

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/project"
 )
 
 const settingsSection = "infraLsp"
@@ -46,16 +46,24 @@ func section(value any, bare bool) map[string]any {
 func (s *Server) reconfigure(change func()) {
 	s.update(func(st *state) {
 		change()
-		editor := []engine.EditorSettings{{Values: s.settings.of("")}}
+		options := s.options.Workspace
+		options.Editor, options.EditorPython = s.editorSettings("")
+		options.Folders = nil
 		for _, f := range st.folders {
-			editor = append(editor, engine.EditorSettings{Folder: f.path, Values: s.settings.of(f.path)})
+			settings, interpreter := s.editorSettings(f.path)
+			options.Folders = append(options.Folders, project.Folder{Path: f.path, Editor: settings, EditorPython: interpreter})
 		}
-		options, faults := engine.WithEditor(s.options.Engine, editor)
 		s.workspace.Configure(options)
-		for _, fault := range faults {
-			s.warnOnce(fault)
-		}
 	})
+}
+
+// editorSettings reads the settings of a folder or, for "", of the files outside them, and shows their faults.
+func (s *Server) editorSettings(folder string) (settings project.Settings, interpreter string) {
+	settings, interpreter, problems := project.EditorSettings(s.settings.of(folder))
+	for _, problem := range problems {
+		s.warnOnce(problem.String())
+	}
+	return settings, interpreter
 }
 
 type didChangeConfigurationParams struct{ Settings any }

@@ -8,7 +8,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 // state is what the client has told us. Its map and slice are replaced, never changed, so a copy
@@ -33,7 +33,7 @@ func (s *Server) update(change func(*state)) {
 // A view is the editor and the workspace at one moment.
 type view struct {
 	state
-	snapshot  *engine.Snapshot
+	snapshot  *service.Analysis
 	server    *Server
 	unsettled bool // the client has been asked for settings and has not answered
 }
@@ -41,7 +41,7 @@ type view struct {
 func (s *Server) view() *view {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &view{s.state, s.workspace.Snapshot(), s, s.settings.settled != nil && s.settings.settled.Err() == nil}
+	return &view{s.state, service.Analyze(s.workspace.Snapshot(s.ctx)), s, s.settings.settled != nil && s.settings.settled.Err() == nil}
 }
 
 // roots returns the workspace folders or, if there are none, the open documents.
@@ -56,9 +56,9 @@ func (v *view) roots() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(v.documents)), func(path string) bool { return v.documents[path].mapper == nil })
 }
 
-// A file is a document as the engine sees it, with the means to talk about it to the client.
+// A file is a document as the service sees it, with the means to talk about it to the client.
 type file struct {
-	*engine.Document
+	*service.Document
 	*mapper
 	uri  uri.URI
 	open *document // nil if it was read from disk
@@ -74,7 +74,7 @@ func (v *view) file(id identifier) (*file, error) {
 	}
 	path, ok := v.server.pathOf(&v.state, id.URI)
 	open := v.documents[path]
-	if !ok || open == nil && !engine.Reads(path, "") || open != nil && open.mapper == nil {
+	if !ok || open == nil && !service.Reads(path, "") || open != nil && open.mapper == nil {
 		return nil, nil
 	}
 	d, err := v.snapshot.Document(path)
@@ -102,21 +102,21 @@ func (v *view) uriOf(path string) uri.URI {
 }
 
 // workspaceEdit converts changes, with the version of each open document if the client takes versions.
-func (v *view) workspaceEdit(changes []engine.Change) (*protocol.WorkspaceEdit, error) {
+func (v *view) workspaceEdit(changes []service.Change) (*protocol.WorkspaceEdit, error) {
 	edit := &protocol.WorkspaceEdit{}
 	if !v.server.client.versionedEdits {
 		edit.Changes = map[uri.URI][]protocol.TextEdit{}
 	}
 	for _, c := range changes {
 		id := protocol.OptionalVersionedTextDocumentIdentifier{}
-		id.URI = v.uriOf(c.Path)
-		if d := v.documents[c.Path]; d != nil {
+		id.URI = v.uriOf(c.File.Path)
+		if d := v.documents[c.File.Path]; d != nil {
 			if d.outOfSync || d.ignored {
-				return nil, fmt.Errorf("the server does not have the editor's text of %s; close and reopen it", c.Path)
+				return nil, fmt.Errorf("the server does not have the editor's text of %s; close and reopen it", c.File.Path)
 			}
 			id.Version = &d.version
 		}
-		m := v.mapperOf(c.Path, c.Text)
+		m := v.mapperOf(c.File.Path, c.File.Text)
 		edits := make([]protocol.TextEdit, len(c.Edits))
 		elements := make([]protocol.TextDocumentEditElement, len(c.Edits))
 		for i, e := range c.Edits {

@@ -1,6 +1,7 @@
 package sturdy
 
 import (
+	"context"
 	"flag"
 	"fmt"
 	"maps"
@@ -12,13 +13,14 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/infra-lsp/infra-lsp/internal/engine"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 var (
@@ -92,7 +94,7 @@ func eachRound(t *testing.T, test func(program files, seed uint64)) {
 
 // A bench holds one program at a time, in the buffers of a workspace that has the current SDKs.
 type bench struct {
-	workspace *engine.Workspace
+	workspace *workspace.Workspace
 	dir       string
 	open      files
 }
@@ -100,10 +102,10 @@ type bench struct {
 func newBench(t testing.TB) *bench {
 	dir := t.TempDir()
 	flags := project.Settings{SitePackages: []string{testenv.SitePackages(t, "current")}}
-	return &bench{dir: dir, workspace: engine.New(engine.Options{Dir: dir, Flags: flags, Folders: []project.Folder{{Path: dir}}})}
+	return &bench{dir: dir, workspace: workspace.New(workspace.Options{Dir: dir, Flags: flags, Folders: []project.Folder{{Path: dir}}})}
 }
 
-func (b *bench) load(program files) *engine.Snapshot {
+func (b *bench) load(program files) *service.Analysis {
 	for name := range b.open {
 		b.workspace.DropOverlay(name)
 	}
@@ -111,7 +113,7 @@ func (b *bench) load(program files) *engine.Snapshot {
 		b.workspace.SetOverlay(name, text)
 	}
 	b.open = program
-	return b.workspace.Snapshot()
+	return service.Analyze(b.workspace.Snapshot(context.Background()))
 }
 
 func reportPanic(t *testing.T, program files) {
@@ -162,7 +164,7 @@ func fits(text string, s text.Span) bool {
 	return 0 <= s.Start && s.Start <= s.End && s.End <= len(text) && starts(s.Start) && starts(s.End)
 }
 
-func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
+func askAt(t *testing.T, r *rand.Rand, d *service.Document, offset int) {
 	list := d.Complete(offset, "")
 	for _, item := range list.Items {
 		if item.Span.End != offset || !fits(d.Text, item.Span) || !fits(d.Text, text.Span{Start: offset, End: item.ReplaceEnd}) {
@@ -176,8 +178,8 @@ func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
 	}
 	d.Signature(offset, false)
 	d.Definition(offset)
-	kinds := []engine.ActionKind{engine.ActionQuickFix, engine.ActionRewrite, engine.ActionFixAll}
-	for _, action := range d.Actions(engine.ActionQuery{Span: text.Span{Start: offset, End: offset}, Kinds: kinds}) {
+	kinds := []service.ActionKind{service.ActionQuickFix, service.ActionRewrite, service.ActionFixAll}
+	for _, action := range d.Actions(service.ActionQuery{Span: text.Span{Start: offset, End: offset}, Kinds: kinds}) {
 		if action.Disabled != "" {
 			continue
 		}
@@ -186,7 +188,7 @@ func askAt(t *testing.T, r *rand.Rand, d *engine.Document, offset int) {
 			t.Errorf("%q at %d: %v\n%s", action.Title, offset, err, d.Text)
 		}
 		for _, c := range changes {
-			checkEdits(t, action.Title, c.Text, c.Edits)
+			checkEdits(t, action.Title, c.File.Text, c.Edits)
 		}
 	}
 }

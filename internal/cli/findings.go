@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
+)
+
+// Finding is a finding.Finding placed in its file, as the JSON has it. The end is exclusive.
+type Finding struct {
+	Place
+	EndLine   int          `json:"endLine"`
+	EndColumn int          `json:"endColumn"`
+	Rule      string       `json:"rule"`
+	Severity  string       `json:"severity"`
+	Message   string       `json:"message"`
+	Fixes     []OfferedFix `json:"fixes,omitempty"`
+
+	excerpt  [3]string // the finding's first line, cut at the start and the end of what is marked
+	severity finding.Severity
+}
+
+// OfferedFix is a fix of a Finding. Only a safe one is applied by --fix.
+type OfferedFix struct {
+	Title string       `json:"title"`
+	Safe  bool         `json:"safe"`
+	Edits []PlacedEdit `json:"edits"`
+}
+
+// PlacedEdit replaces a range of a file by Text.
+type PlacedEdit struct {
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Text      string `json:"text"`
+}
+
+// fails reports whether f makes a command exit with 1.
+func (f Finding) fails() bool { return f.severity <= finding.Warning }
+
+// placeFindings places what was found in text, the present contents of file.
+func (r *Run) placeFindings(file *workspace.File, content string, found []finding.Finding) []Finding {
+	if len(found) == 0 {
+		return nil
+	}
+	lines := text.NewLines(content)
+	place := func(s text.Span, content string) (e PlacedEdit) {
+		e.Line, e.Column = lines.Position(s.Start)
+		e.EndLine, e.EndColumn = lines.Position(s.End)
+		e.Text = content
+		return e
+	}
+	placed := make([]Finding, len(found))
+	for i, f := range found {
+		at, line := place(f.Span, ""), lines.Line(f.Span.Start)
+		end := min(f.Span.End, line.End)
+		placed[i] = Finding{
+			Place: Place{r.Path(file.Path), at.Line, at.Column}, EndLine: at.EndLine, EndColumn: at.EndColumn,
+			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, severity: f.Severity,
+			excerpt: [3]string{content[line.Start:f.Span.Start], content[f.Span.Start:end], content[end:line.End]},
+		}
+		for _, fix := range f.Fixes {
+			offered := OfferedFix{Title: fix.Title, Safe: fix.Safe}
+			for _, e := range fix.Edits {
+				offered.Edits = append(offered.Edits, place(e.Span, e.Text))
+			}
+			placed[i].Fixes = append(placed[i].Fixes, offered)
+		}
+	}
+	if file.IsStack() {
+		hideValues(placed)
+	}
+	return placed
+}
+
+// hideValues leaves only the key on the source line of each finding, since any value in a stack's
+// configuration may be a credential.
+func hideValues(findings []Finding) {
+	for i := range findings {
+		line := &findings[i].excerpt
+		if strings.Trim(line[0], " \t-\"'") != "" {
+			line[0] = "... "
+		}
+		if quote := line[0][len(strings.TrimRight(line[0], `"'`)):]; line[2] != "" {
+			line[2] = quote + ": ..."
+		}
+	}
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/rules"
+)
+
+// object is a part of a SARIF log. The format nests too deeply to be worth a struct for each level.
+type object = map[string]any
+
+var sarifLevels = [...]string{"error", "warning", "note", "note"}
+
+// printSARIF writes findings, and what could not be done, as a SARIF 2.1.0 log.
+func (r *Run) printSARIF(findings []Finding, rules []rules.Rule, version string) {
+	descriptors, results, notifications := []object{}, []object{}, []object{}
+	for _, rule := range rules {
+		descriptors = append(descriptors, object{
+			"id": rule.Name, "shortDescription": object{"text": rule.Summary},
+			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
+		})
+	}
+	for _, f := range findings {
+		results = append(results, sarifResult(f))
+	}
+	for _, m := range r.Errors {
+		notification := object{"level": "error", "message": sarifMessage(m.Message)}
+		if m.Path != "" {
+			notification["locations"] = []object{{"physicalLocation": object{"artifactLocation": sarifArtifact(m.Path)}}}
+		}
+		notifications = append(notifications, notification)
+	}
+	WriteJSON(r.Out, object{
+		"$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []object{{
+			"tool":        object{"driver": object{"name": "infra-lsp", "version": version, "rules": descriptors}},
+			"columnKind":  "unicodeCodePoints",
+			"invocations": []object{{"executionSuccessful": len(r.Errors) == 0, "toolExecutionNotifications": notifications}},
+			"results":     results,
+		}},
+	})
+}
+
+func sarifResult(f Finding) object {
+	artifact := sarifArtifact(f.Path)
+	result := object{
+		"ruleId": f.Rule, "level": sarifLevels[f.severity], "message": sarifMessage(f.Message),
+		"locations": []object{{"physicalLocation": object{
+			"artifactLocation": artifact, "region": sarifRegion(PlacedEdit{f.Line, f.Column, f.EndLine, f.EndColumn, ""}),
+		}}},
+	}
+	if f.Path == "" {
+		delete(result, "locations")
+	}
+	// Tools apply a log's fixes unasked, so only the safe ones are listed.
+	for _, fix := range f.Fixes {
+		if !fix.Safe {
+			continue
+		}
+		var replacements []object
+		for _, e := range fix.Edits {
+			replacements = append(replacements, object{"deletedRegion": sarifRegion(e), "insertedContent": object{"text": e.Text}})
+		}
+		result["fixes"] = []object{{
+			"description":     sarifMessage(fix.Title),
+			"artifactChanges": []object{{"artifactLocation": artifact, "replacements": replacements}},
+		}}
+	}
+	return result
+}
+
+func sarifRegion(e PlacedEdit) object {
+	return object{"startLine": e.Line, "startColumn": e.Column, "endLine": e.EndLine, "endColumn": e.EndColumn}
+}
+
+func sarifArtifact(path string) object {
+	location := url.URL{Path: path}
+	if filepath.IsAbs(filepath.FromSlash(path)) {
+		location = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}
+	}
+	return object{"uri": location.String()}
+}
+
+// sarifMessage escapes what a viewer would take for a link or a placeholder.
+func sarifMessage(text string) object {
+	return object{"text": strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}").Replace(text)}
+}

@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/service"
+	"github.com/infra-lsp/infra-lsp/internal/terminal"
+)
+
+// fixReport is the JSON of "infra-lsp fix". It counts what was written or, in a dry run, would be.
+type fixReport struct {
+	Converted int           `json:"converted"`
+	Rekeyed   int           `json:"rekeyed"`
+	Examined  int           `json:"examined"`
+	Files     []fixedFile   `json:"files"`
+	Skipped   []skippedCall `json:"skipped"`
+	Errors    []Message     `json:"errors"`
+	Warnings  []Message     `json:"warnings"`
+}
+
+type fixedFile struct {
+	Path      string `json:"path"`
+	Converted int    `json:"converted"`
+	Rekeyed   int    `json:"rekeyed"`
+	Diff      string `json:"diff,omitempty"`
+}
+
+type skippedCall struct {
+	Place
+	Reason  migrate.Reason `json:"reason"`
+	Message string         `json:"message"`
+	Advice  string         `json:"advice"`
+	Unsafe  bool           `json:"unsafe"` // --unsafe converts it
+	Cause   Place          `json:"cause,omitzero"`
+}
+
+func (r *Run) fixReport(m *service.Migration, changes []*Change, o FixOptions) *fixReport {
+	report := &fixReport{Examined: m.Examined, Files: []fixedFile{}, Skipped: []skippedCall{}, Errors: r.Errors, Warnings: r.Warnings}
+	for _, c := range changes {
+		file := fixedFile{Path: r.Path(c.File.Path), Converted: c.Converted, Rekeyed: c.Rekeyed}
+		if o.Diff && o.JSON {
+			file.Diff = unified(file.Path, c.File.Text, c.Text, changedParts(c.File.Text, c.Edits))
+		}
+		report.Files = append(report.Files, file)
+		report.Converted += c.Converted
+		report.Rekeyed += c.Rekeyed
+	}
+	for _, skip := range m.Skipped {
+		call := skippedCall{
+			Place: r.Place(skip.Source.Path, skip.Source.Tree.Source, skip.Span.Start), Reason: skip.Reason, Message: skip.Message,
+			Advice: skip.Reason.Advice(), Unsafe: skip.Reason.Unsafe(),
+		}
+		if skip.Cause.Source != nil {
+			call.Cause = r.Place(skip.Cause.Source.Path, skip.Cause.Source.Tree.Source, skip.Cause.Span.Start)
+		}
+		report.Skipped = append(report.Skipped, call)
+	}
+	return report
+}
+
+// printFixResults writes standard output: the diff, or a line for each file.
+func (r *Run) printFixResults(report *fixReport, changes []*Change, o FixOptions) {
+	for i, file := range report.Files {
+		if o.Diff {
+			r.printPatch(changes[i])
+		} else if !o.Stdin || o.Check {
+			r.Out.Printf("%s: %s\n", r.Out.Paint(terminal.Bold, file.Path), work(file.Converted, file.Rekeyed, o.Check))
+		}
+	}
+}
+
+// work words what was done or would be, such as "converted 2 calls".
+func work(converted, rekeyed int, would bool) string {
+	prefix, convert, respell, update := "", "converted ", "respelled ", "updated annotations or imports"
+	if would {
+		prefix, convert, respell, update = "would ", "convert ", "respell ", "update annotations or imports"
+	}
+	var parts []string
+	if converted > 0 {
+		parts = append(parts, convert+terminal.Count(converted, "call"))
+	}
+	if rekeyed > 0 {
+		parts = append(parts, respell+terminal.Count(rekeyed, "dict"))
+	}
+	return prefix + cmp.Or(strings.Join(parts, " and "), update)
+}
+
+func (r *Run) printFixSummary(report *fixReport, changes []*Change, o FixOptions) {
+	if report.Examined == 0 {
+		return
+	}
+	r.printSkipped(report.Skipped)
+
+	total, style := "Nothing was converted in "+terminal.Count(report.Examined, "file")+".", terminal.Bold
+	if len(report.Files) > 0 {
+		done := work(report.Converted, report.Rekeyed, o.dryRun())
+		total = fmt.Sprintf("%s%s in %d of %s.", strings.ToUpper(done[:1]), done[1:], len(report.Files), terminal.Count(report.Examined, "file"))
+		style = terminal.Green
+	} else if len(report.Skipped)+len(r.Errors) == 0 {
+		total = "Nothing to convert in " + terminal.Count(report.Examined, "file") + "."
+	}
+	line := r.Err.Paint(style, total)
+	if len(report.Skipped) > 0 {
+		line += " " + r.Err.Paint(terminal.Yellow, fmt.Sprintf("Left %s alone.", terminal.Count(len(report.Skipped), "call")))
+	}
+	if len(r.Errors) > 0 {
+		line += " " + r.Err.Paint(terminal.Red, terminal.Count(len(r.Errors), "error")+", listed above.")
+	}
+	if len(report.Skipped) > 0 {
+		line = "\n" + line
+	}
+	r.Err.Printf("%s\n", line)
+	for _, step := range r.nextSteps(report, changes, o) {
+		r.Err.Printf("%s\n", terminal.Line(step))
+	}
+}
+
+// printSkipped lists the calls that stay, under their reasons, the commonest first.
+func (r *Run) printSkipped(skipped []skippedCall) {
+	byReason := map[migrate.Reason][]skippedCall{}
+	for _, call := range skipped {
+		byReason[call.Reason] = append(byReason[call.Reason], call)
+	}
+	for _, reason := range slices.SortedFunc(maps.Keys(byReason), func(a, b migrate.Reason) int {
+		return cmp.Or(len(byReason[b])-len(byReason[a]), cmp.Compare(a, b))
+	}) {
+		heading := fmt.Sprintf("Left alone: %s (%s)", reason, terminal.Count(len(byReason[reason]), "call"))
+		r.Err.Printf("\n%s\n", r.Err.Paint(terminal.Yellow, heading))
+		for _, call := range byReason[reason] {
+			cause := ""
+			if call.Cause.Path != "" && call.Cause != call.Place {
+				cause = " " + r.Err.Paint(terminal.Faint, "(see "+call.Cause.String()+")")
+			}
+			r.Err.Printf("  %s %s%s\n", r.Err.Paint(terminal.Bold, fmt.Sprintf("%v:", call.Place)), terminal.Line(call.Message), cause)
+		}
+		r.Err.Printf("  %s\n", r.Err.Paint(terminal.Cyan, reason.Advice()))
+	}
+}
+
+func (r *Run) nextSteps(report *fixReport, changes []*Change, o FixOptions) (steps []string) {
+	unsafe := 0
+	for _, call := range report.Skipped {
+		if call.Unsafe {
+			unsafe++
+		}
+	}
+	if unsafe > 0 && !o.Unsafe {
+		steps = append(steps, fmt.Sprintf("--unsafe lifts the reason for %s, and may change what the program sends.", terminal.Count(unsafe, "call")))
+	}
+	if checker := unheededChecker(changes); checker != nil {
+		how := "--keys snake writes keys that it accepts"
+		if !o.dryRun() && !o.Stdin {
+			how = "`infra-lsp fix --rekey --keys snake` respells them"
+		}
+		steps = append(steps, fmt.Sprintf("%s configures %s, which rejects camelCase keys: %s.", r.Path(checker.File), checker.Name, how))
+	}
+	switch {
+	case len(changes) == 0:
+	case o.dryRun():
+		steps = append(steps, "Nothing was written. Run `infra-lsp fix` without --diff or --check, then `pulumi preview --expect-no-changes`.")
+	default:
+		steps = append(steps, "Next: review the changes, then confirm each stack with `pulumi preview --expect-no-changes`.")
+	}
+	return steps
+}
+
+// unheededChecker returns a type checker that will see camelCase keys which nobody asked for.
+func unheededChecker(changes []*Change) *project.TypeChecker {
+	for _, c := range changes {
+		if p := c.File.Project; p.Settings.Keys == "" && p.TypeChecker() != nil {
+			return p.TypeChecker()
+		}
+	}
+	return nil
+}

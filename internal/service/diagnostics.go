@@ -1,0 +1,31 @@
+package service
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/parallel"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
+)
+
+// Diagnostics returns what to mark in the document, in source order. A file that is not the user's
+// to work on, such as one of an SDK, has none.
+func (d *Document) Diagnostics() []finding.Finding { return slices.Clone(d.findings()) }
+
+func (d *Document) find() []finding.Finding {
+	if d.outOfScope() {
+		return nil
+	}
+	var found, hints []finding.Finding
+	jobs := []func(){func() { found = ruleFindings(d.file) }}
+	if mayHint(d.file) {
+		jobs = append(jobs, func() { hints = argsClassHints(d.file, d.hints()) })
+	}
+	parallel.For(len(jobs), func(i int) { jobs[i]() })
+	for _, p := range d.file.MissingImports() {
+		found = append(found, finding.Finding{Span: p.Span, Rule: rules.MissingSDK, Severity: finding.Warning, Message: p.Message})
+	}
+	return unsilenced(d.file, append(found, hints...))
+}
+
+func (d *Document) outOfScope() bool { return d.file.Snapshot().OutOfScope(d.file.Path) != "" }

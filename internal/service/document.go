@@ -1,0 +1,125 @@
+package service
+
+import (
+	"path/filepath"
+	"sync"
+
+	"github.com/infra-lsp/infra-lsp/internal/candidates"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/completion"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
+	"github.com/infra-lsp/infra-lsp/internal/python/ide/navigate"
+	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
+	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
+)
+
+// Answers that Python's packages define, under names that spare a front end from importing a language.
+type (
+	Signature = navigate.Signature
+	Target    = navigate.Target
+	Symbol    = navigate.Symbol
+)
+
+// Reads reports whether Analysis.Document takes the file at path. The language is the editor's name
+// for it, or "" if it is unknown.
+func Reads(path, language string) bool {
+	return language == "python" || filepath.Ext(path) == ".py" || project.IsStackFile(path)
+}
+
+// Document is a file as an editor asks about it. Offsets are into Text, and must lie in it. It works
+// out its diagnostics once, and is safe for concurrent use.
+type Document struct {
+	Text     string
+	file     *workspace.File
+	hints    func() []migrate.Hint // each outermost Args call that can be converted
+	findings func() []finding.Finding
+}
+
+func newDocument(f *workspace.File) *Document {
+	d := &Document{Text: f.Text, file: f}
+	d.hints = sync.OnceValue(func() []migrate.Hint { return argsClassCalls(f) })
+	d.findings = sync.OnceValue(d.find)
+	return d
+}
+
+func (d *Document) snakeKeys() bool {
+	style, _ := keyStyle(d.file) // the refusal comes with the style that an editor offers
+	return style == project.SnakeKeys
+}
+
+func (d *Document) docOptions(plain bool) docs.Options {
+	return hover.Options(d.snakeKeys(), plain)
+}
+
+// CompletionTriggers returns the characters after which an editor should ask for completions.
+func CompletionTriggers() []string {
+	return append(completion.TriggerCharacters(), stackconfig.Trigger)
+}
+
+// Completions is a ranked list of candidates.
+type Completions struct {
+	candidates.Result
+	snakeKeys bool
+}
+
+// Complete lists what can be typed at offset. The trigger is the character whose typing caused the
+// question, or "".
+func (d *Document) Complete(offset int, trigger string) Completions {
+	if d.file.IsStack() {
+		return Completions{Result: stackconfig.Complete(stackOf(d.file), offset)}
+	}
+	if trigger == stackconfig.Trigger {
+		return Completions{}
+	}
+	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
+	return Completions{completion.At(d.file.Program, d.file.Source, offset, o), o.SnakeKeys}
+}
+
+// Describe returns the documentation of the item at index, as Markdown or as plain text. It is
+// empty if there is none, or no such item.
+func (c Completions) Describe(index int, plain bool) string {
+	if index < 0 || index >= len(c.Items) {
+		return ""
+	}
+	return docs.Describe(c.Items[index].Doc, hover.Options(c.snakeKeys, plain))
+}
+
+// Hover documents the code at offset, as Markdown or as plain text.
+func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
+	if d.file.IsStack() {
+		return stackconfig.Hover(stackOf(d.file), offset, plain)
+	}
+	return hover.At(d.file.Program, d.file.Source, offset, d.docOptions(plain))
+}
+
+// Signature returns the parameters of the call around offset.
+func (d *Document) Signature(offset int, plain bool) (Signature, bool) {
+	if d.file.IsStack() {
+		return Signature{}, false
+	}
+	return navigate.SignatureAt(d.file.Program, d.file.Source, offset, d.docOptions(plain))
+}
+
+// Definition returns where an SDK declares the code at offset.
+func (d *Document) Definition(offset int) (Target, bool) {
+	if d.file.IsStack() {
+		return Target{}, false
+	}
+	return navigate.Definition(d.file.Program, d.file.Source, offset)
+}
+
+// Symbols returns the resources and components of the file, as a tree.
+func (d *Document) Symbols() []Symbol {
+	if d.file.IsStack() {
+		return nil
+	}
+	return navigate.Symbols(d.file.Program, d.file.Source)
+}
+
+// SymbolsMatching returns those of Symbols that match query, at any depth, as a list.
+func (d *Document) SymbolsMatching(query string) []Symbol {
+	return navigate.Matching(d.Symbols(), query)
+}

@@ -1,0 +1,59 @@
+package service
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
+)
+
+func stackOf(f *workspace.File) stackconfig.File {
+	stack := stackconfig.File{Text: f.Text}
+	if program := f.Project.Program; program != nil {
+		// A program in another language has its own versions of the providers.
+		if program.Runtime != "" && program.Runtime != "python" {
+			return stack
+		}
+		stack.Project = program.Name
+	}
+	stack.Packages = f.Catalog().Packages()
+	opened := sync.OnceValue(func() []string { return configNamespaces(f) })
+	stack.IsRead = func(namespace, name string) bool {
+		return mentions(f, namespace+":"+name) || (slices.Contains(opened(), namespace) || slices.Contains(opened(), "") && mentions(f, namespace)) && mentions(f, name)
+	}
+	return stack
+}
+
+// configNamespaces returns the names that the repository's programs pass to pulumi.Config. One that is
+// computed gives "".
+func configNamespaces(f *workspace.File) (namespaces []string) {
+	for source := range f.RepositorySources() {
+		if !strings.Contains(source.Tree.Source, "Config") {
+			continue
+		}
+		r := f.Program.Resolver(source)
+		for _, call := range source.Calls() {
+			arg := eval.Argument(call, 0, "name")
+			if arg == nil || !strings.HasSuffix(source.Tree.Text(call.Func), "Config") {
+				continue
+			}
+			namespace, _ := r.StringValue(arg)
+			namespaces = append(namespaces, namespace)
+		}
+	}
+	return namespaces
+}
+
+// mentions reports whether a Python file of the repository has word as a whole string. Programs
+// often read their configuration through helpers, where no more than that can be seen.
+func mentions(f *workspace.File, word string) bool {
+	for source := range f.RepositorySources() {
+		if strings.Contains(source.Tree.Source, `"`+word+`"`) || strings.Contains(source.Tree.Source, "'"+word+"'") {
+			return true
+		}
+	}
+	return false
+}

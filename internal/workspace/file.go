@@ -1,0 +1,129 @@
+package workspace
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+)
+
+// File is a Python file or a stack's file in its project.
+type File struct {
+	Path, Text string
+	Source     *eval.Source  // nil for a stack's file
+	Fault      *SyntaxError  // the first; nil if there is none
+	Program    *eval.Program // shared by the files of one repository in one snapshot
+	Project    *project.Project
+	Form       syntax.Form // how the text is encoded on disk; the zero value for an overlay
+	Disk       *Disk       // nil for an overlay
+
+	host    *host
+	ignores func(offset int, rule string) bool
+	preview *previewKey // nil if Program is the whole repository's
+}
+
+// SyntaxError is where a file stops making sense, and why.
+type SyntaxError struct {
+	Offset  int
+	Message string
+}
+
+// FaultIn returns the first syntax error that the file at path would have with this text, or nil.
+func FaultIn(path, text string) *SyntaxError { return parse(path, text).fault }
+
+// in returns a copy of f whose program is h's.
+func (f File) in(h *host) *File {
+	f.host, f.Program = h, h.program
+	if key := f.preview; key != nil {
+		f.Program = h.previews.Get(*key, func() *eval.Program { return h.program.Preview(key.source, key.entry) })
+	}
+	return &f
+}
+
+// Preview returns a Python file as one program shows it: the one that starts at entry, or none for "".
+// Nothing about it needs a walk of the repository.
+func (f *File) Preview(entry string) *File {
+	narrow := *f
+	narrow.preview = &previewKey{f.Source, entry}
+	return narrow.in(f.host)
+}
+
+// WithoutSchemas returns the file as the installed SDKs alone show it. Every rewrite starts from this:
+// a schema cannot say what an SDK's classes do, and its Python names are only computed.
+func (f *File) WithoutSchemas() *File {
+	if !f.HasSchemas() {
+		return f
+	}
+	return f.in(f.Snapshot().host(f.Path, false))
+}
+
+// HasSchemas reports whether schemas add to the file's Catalog.
+func (f *File) HasSchemas() bool { return f.host.schemas }
+
+// Snapshot returns the snapshot that f is from.
+func (f *File) Snapshot() *Snapshot { return f.host.snapshot }
+
+// IsStack reports whether the file is a stack's configuration, and not Python.
+func (f *File) IsStack() bool { return f.Source == nil }
+
+// Ignores reports whether a comment on the line at offset silences rule.
+func (f *File) Ignores(offset int, rule string) bool { return f.ignores(offset, rule) }
+
+// RepositorySources yields the Python files of the file's repository.
+func (f *File) RepositorySources() iter.Seq[*eval.Source] {
+	return func(yield func(*eval.Source) bool) {
+		for _, path := range f.host.Files() {
+			if source := f.host.Source(path); source != nil && !yield(source) {
+				return
+			}
+		}
+	}
+}
+
+// Catalog returns the providers of the file's project.
+func (f *File) Catalog() catalog.Catalog { return f.host.catalogOf(f.Project) }
+
+// MissingImport is the import of a package that is not installed.
+type MissingImport struct {
+	Import  string
+	Span    text.Span
+	Message string
+}
+
+// MissingImports returns the first import of each package that is named like an SDK and resolves to nothing.
+func (f *File) MissingImports() (problems []MissingImport) {
+	if f.IsStack() {
+		return nil
+	}
+	files := f.host.walk
+	if f.preview != nil {
+		files = f.host.lastWalk
+	}
+	var seen []string
+	for _, ref := range f.Source.Imports() {
+		if !strings.HasPrefix(ref.Name, project.SDKPrefix) || slices.Contains(seen, ref.Name) {
+			continue
+		}
+		if ref.Stmt.From && ref.Stmt.End == ref.Span.End {
+			continue // "from pulumi_g" is still being typed
+		}
+		seen = append(seen, ref.Name)
+		if f.Catalog().Package(ref.Name) == nil && !f.Snapshot().finder.HasModule(f.Path, ref.Name) && !f.host.hasModule(files(), ref.Name) {
+			problems = append(problems, MissingImport{Import: ref.Name, Span: ref.Span, Message: f.missing(ref.Name)})
+		}
+	}
+	return problems
+}
+
+func (f *File) missing(importName string) string {
+	message := f.Project.Missing(importName)
+	if !f.host.schemas && len(f.Project.Settings.Schemas) > 0 {
+		message += " A schema is not enough to rewrite a program."
+	}
+	return message
+}

@@ -7,7 +7,7 @@ NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
 
 export CGO_ENABLED := 0
 
-.PHONY: bench build demo dist clean test test-go test-nvim test-vscode test-install
+.PHONY: bench build demo dist clean quick test test-go test-nvim test-vscode test-install
 .PHONY: lint lint-go lint-platforms lint-python lint-lua lint-scripts lint-extension
 
 build:
@@ -26,6 +26,10 @@ dist: $(NODE_MODULES)
 
 clean:
 	rm -rf bin dist $(EXTENSION)/node_modules
+
+# The Go tests that install nothing.
+quick:
+	go test -short ./...
 
 test: lint test-go test-nvim test-vscode test-install
 

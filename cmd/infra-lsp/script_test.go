@@ -27,12 +27,13 @@ func TestScripts(t *testing.T) {
 		UpdateScripts: *update,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("BIN", binary)
+			env.Values["test"] = env.T()
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"infra-lsp": func(ts *testscript.TestScript, _ bool, args []string) { runCommand(ts, binary, args[0], args[1:]) },
 			"venv": func(ts *testscript.TestScript, _ bool, args []string) {
-				ts.Check(os.Symlink(testenv.Venv(t, args[1]), ts.MkAbs(args[0])))
+				ts.Check(os.Symlink(testenv.Venv(ts.Value("test").(testenv.Failer), args[1]), ts.MkAbs(args[0])))
 			},
 		},
 	})

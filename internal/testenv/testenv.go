@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"testing"
 )
 
 // Failer is the part of testing.TB that this package needs, so that the benchmarks can use it too.
@@ -25,8 +26,12 @@ func Root() string {
 var venvs sync.Map
 
 // Venv returns the virtualenv that holds testdata/envs/NAME.txt. A failed install fails the test.
+// Under "go test -short", which "make quick" runs, the test is skipped instead.
 func Venv(t Failer, name string) string {
 	t.Helper()
+	if test, ok := t.(interface{ Skipf(string, ...any) }); ok && testing.Short() {
+		test.Skipf("-short leaves out the tests that need the virtualenv %s", name)
+	}
 	if dir, ok := venvs.Load(name); ok {
 		return dir.(string)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
-func kindOf(n Node) string { return strings.TrimPrefix(fmt.Sprintf("%T", n), "*python.") }
+func kindOf(n Node) string { return strings.TrimPrefix(fmt.Sprintf("%T", n), "*syntax.") }
 
 // label names a node, with "…" if it is still open.
 func label(m *Module, n Node) string {

@@ -1,11 +1,10 @@
 package project
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // Program is what a Pulumi.yaml says about a Python program.
@@ -31,22 +30,22 @@ func (d *folder) readProgram() *Program {
 		program.err = fmt.Errorf("cannot be read: %w", err)
 		return program
 	}
-	var manifest manifest
-	if err := yaml.Unmarshal([]byte(text), &manifest); err != nil {
-		program.err = yamlError(err)
+	manifest, err := parseManifest(text)
+	if err != nil {
+		program.err = err
 		return program
 	}
-	program.Name, program.Runtime = manifest.Name.Value, manifest.Runtime.Name
-	if manifest.Main != "" {
-		program.Main = s.resolve(d.path, manifest.Main)
+	program.Name, program.Runtime = manifest.name, manifest.runtime
+	if manifest.main != "" {
+		program.Main = s.resolve(d.path, manifest.main)
 		if strings.HasSuffix(program.Main, ".py") {
 			program.Main = s.dir(program.Main)
 		}
 	}
-	if virtualenv := manifest.Runtime.Options.Virtualenv; virtualenv != "" {
+	if virtualenv := manifest.virtualenv; virtualenv != "" {
 		program.Virtualenv = s.resolve(d.path, virtualenv)
 	}
-	program.TypeChecker = manifest.Runtime.Options.TypeChecker
+	program.TypeChecker = manifest.typeChecker
 	return program
 }
 
@@ -56,38 +55,41 @@ func IsStackFile(path string) bool {
 	return ok && (strings.HasSuffix(rest, ".yaml") || strings.HasSuffix(rest, ".yml"))
 }
 
-type manifest struct {
-	Name    yaml.Node      `yaml:"name"`
-	Main    string         `yaml:"main"`
-	Runtime runtimeSection `yaml:"runtime"`
-}
+// manifest is what matters of Pulumi.yaml.
+type manifest struct{ name, main, runtime, virtualenv, typeChecker string }
 
-type runtimeSection struct {
-	Name    string `yaml:"name"`
-	Options struct {
-		Virtualenv  string `yaml:"virtualenv"`
-		TypeChecker string `yaml:"typechecker"`
-	} `yaml:"options"`
-}
-
-// UnmarshalYAML accepts "runtime: python" as well as the form with a name and options.
-func (r *runtimeSection) UnmarshalYAML(node *yaml.Node) error {
-	if node.Kind == yaml.ScalarNode {
-		r.Name = node.Value
-		return nil
-	}
-	type plain runtimeSection
-	return node.Decode((*plain)(r))
-}
-
-// yamlError words a decoding error in one line and without the names of Go types.
-func yamlError(err error) error {
-	message := strings.TrimPrefix(err.Error(), "yaml: ")
-	if typeErr, ok := errors.AsType[*yaml.TypeError](err); ok && len(typeErr.Errors) > 0 {
-		message = typeErr.Errors[0]
-		if line, _, ok := strings.Cut(message, ": cannot unmarshal"); ok {
-			message = line + ": the wrong kind of value"
+func parseManifest(source string) (m manifest, err error) {
+	document := yaml.Parse(source)
+	fail := func(offset int, message string) {
+		if err == nil {
+			err = fmt.Errorf("not a valid project file: line %d: %s", 1+strings.Count(source[:offset], "\n"), message)
 		}
 	}
-	return fmt.Errorf("not a valid project file: %s", message)
+	if document.Error != nil {
+		fail(document.Error.Offset, document.Error.Message)
+	}
+	expect := func(kind yaml.Kind, n *yaml.Node) *yaml.Node {
+		if n == nil || n.Kind == yaml.Null {
+			return &yaml.Node{}
+		}
+		if n.Kind != kind {
+			fail(n.Span.Start, "the wrong kind of value")
+		}
+		return n
+	}
+	root := expect(yaml.Mapping, document.Root)
+	if name := root.Get("name"); name != nil {
+		m.name = name.Value
+	}
+	m.main = expect(yaml.Scalar, root.Get("main")).Value
+	// runtime: python, or a mapping with a name and options
+	if runtime := root.Get("runtime"); runtime != nil && runtime.Kind == yaml.Scalar {
+		m.runtime = runtime.Value
+	} else {
+		options := expect(yaml.Mapping, expect(yaml.Mapping, runtime).Get("options"))
+		m.runtime = expect(yaml.Scalar, runtime.Get("name")).Value
+		m.virtualenv = expect(yaml.Scalar, options.Get("virtualenv")).Value
+		m.typeChecker = expect(yaml.Scalar, options.Get("typechecker")).Value
+	}
+	return m, err
 }

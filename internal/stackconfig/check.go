@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // maxSuggestions is how many names are offered for an unknown key.
@@ -22,7 +23,7 @@ const maxSuggestions = 3
 func Check(f File) []finding.Finding {
 	r := newReader(f)
 	var found []finding.Finding
-	for _, n := range scan(f.Text).nodes {
+	for _, n := range entries(f.Text) {
 		s, name := r.judged(n)
 		if s == nil {
 			continue
@@ -49,8 +50,7 @@ func (r *reader) judged(n *node) (*scope, string) {
 
 // isAllowed reports whether a key that is not in its scope may be right all the same.
 func (r *reader) isAllowed(n *node, s *scope, name string) bool {
-	const mergeKey = "<<"
-	if s.open || name == "" || name == mergeKey || slices.Contains(s.hidden, name) {
+	if s.open || name == "" || name == yaml.MergeKey || slices.Contains(s.hidden, name) {
 		return true
 	}
 	isNear := func(p *catalog.Property) bool { return suggest.FoldedDistance(name, p.Wire) <= 2 }
@@ -104,5 +104,7 @@ func (n *node) hasSibling(key string) bool {
 
 // isPlain reports whether a provider's name for a key can be written into YAML as it is.
 func isPlain(name string) bool {
-	return syntax.IsIdentifier("_" + strings.NewReplacer("-", "", ".", "").Replace(name))
+	return !strings.ContainsFunc(name, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
+	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -20,7 +19,7 @@ const placeholder = "x"
 // Complete lists the keys or values that can be typed at offset, best first.
 func Complete(f File, offset int) candidates.Result {
 	r := newReader(f)
-	for _, n := range scan(f.Text[:offset] + placeholder + f.Text[offset:]).nodes {
+	for _, n := range entries(f.Text[:offset] + placeholder + f.Text[offset:]) {
 		switch {
 		case n.key.Start <= offset && offset < n.key.End:
 			return r.replace(n.key, offset, r.keys(n, f.Text[n.key.Start:offset]))
@@ -104,5 +103,5 @@ func isText(word string) bool {
 	case "", "true", "false", "yes", "no", "on", "off", "y", "n", "null":
 		return false
 	}
-	return isPlain(word) && syntax.IsIdentifier(word[:1])
+	return isPlain(word) && !strings.ContainsAny(word[:1], "0123456789-.")
 }

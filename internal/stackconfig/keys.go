@@ -17,7 +17,7 @@ type Key struct {
 // Keys returns the known keys of a file, at any depth, in order.
 func Keys(f File) (keys []Key) {
 	r := newReader(f)
-	for _, n := range scan(f.Text).nodes {
+	for _, n := range entries(f.Text) {
 		if s, name := r.judged(n); s != nil && s.find(name) != nil {
 			keys = append(keys, Key{n.key, s.find(name), n.shape()})
 		}

@@ -4,12 +4,9 @@
 package stackconfig
 
 import (
-	"slices"
-	"strconv"
-	"strings"
-
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // File is a stack's configuration file in its project.
@@ -28,36 +25,11 @@ type File struct {
 // Tree returns a stack's file as a module without statements, which has its comments and its syntax
 // error, if any. That is all that positions, edits and ignore comments need of a file.
 func Tree(text string) *syntax.Module {
-	tree, found := syntax.Parse(""), scan(text)
-	tree.Source, tree.Comments = text, found.comments
-	if found.err != nil {
-		tree.Errors = []syntax.Error{syntaxError(text, found.err)}
+	tree, document := syntax.Parse(""), yaml.Parse(text)
+	tree.Source, tree.Comments = text, document.Comments
+	if e := document.Error; e != nil {
+		tree.Errors = []syntax.Error{{Message: e.Message}}
+		tree.Errors[0].Start, tree.Errors[0].End = e.Offset, e.Offset
 	}
 	return tree
-}
-
-// parserFaults are the messages in which the YAML library counts lines from 0, and not from 1.
-var parserFaults = []string{
-	"did not find expected ',' or ']'", "did not find expected ',' or '}'", "did not find expected '-' indicator",
-	"did not find expected <document start>", "did not find expected key", "did not find expected node content",
-	"found undefined tag handle",
-}
-
-// syntaxError places the YAML library's message, which starts with a line number if it has one.
-func syntaxError(text string, err error) (e syntax.Error) {
-	e.Message = strings.TrimPrefix(err.Error(), "yaml: ")
-	if place, rest, ok := strings.Cut(e.Message, ": "); ok && strings.HasPrefix(place, "line ") {
-		number, _ := strconv.Atoi(strings.TrimPrefix(place, "line "))
-		if slices.Contains(parserFaults, rest) {
-			number++
-		}
-		for ; number > 1; number-- {
-			e.Start += strings.IndexByte(text[e.Start:], '\n') + 1
-		}
-		e.End, e.Message = e.Start, rest
-	}
-	if strings.HasPrefix(e.Message, "unknown anchor") {
-		e.Message = "a value that starts with * names no anchor" // The library quotes the value.
-	}
-	return e
 }

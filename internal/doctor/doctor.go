@@ -4,6 +4,7 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
@@ -83,6 +84,9 @@ func facts(r *service.Report) [][]string {
 		if value := strings.Join(setting.values, ", "); value != "" {
 			rows = append(rows, []string{"Setting " + setting.name, value})
 		}
+	}
+	if private := r.Settings.Private; private != nil {
+		rows = append(rows, []string{"Setting private", strconv.FormatBool(*private)})
 	}
 	rows = append(rows, []string{"Type checker", checker}, []string{"Environment", cmp.Or(r.Environment.Path, "none")})
 	if r.OutOfScope != "" {

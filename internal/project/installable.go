@@ -1,19 +1,27 @@
 package project
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Installable reports whether the file belongs to a package that can be built and installed elsewhere,
-// so that its public names have users out of sight. A Pulumi program is not one just because its
+// so that its public names have unknown users. A Pulumi program is not one just because its
 // dependencies are listed in a file that could build a package.
+// The "private" setting denies it, and so does, unless that is set, a classifier that starts with "Private ::".
 //
 // It also holds in a project whose top is a home folder or the like, which is not searched as a whole.
 func (f *Finder) Installable(path string) bool {
 	if f.cutShort(f.RepositoryOf(path)) {
 		return true
 	}
+	private := f.For(path).Settings.Private
+	if private != nil && *private {
+		return false
+	}
 	for at := range f.folderOf(path).upward() {
 		if at.buildsPackage() {
-			return !at.isProgramOnly(f.For(path).Program, path)
+			return (private != nil || !at.hasPrivateClassifier()) && !at.isProgramOnly(f.For(path).Program, path)
 		}
 		if at.has(markProgram) && !at.has(markInit) && (at.parent == nil || !at.parent.has(markInit)) {
 			return false // a program beside a library, such as one of its examples
@@ -46,6 +54,14 @@ func (d *folder) buildsPackage() bool {
 		return false
 	}
 	return doc.get("build-system") != nil
+}
+
+// hasPrivateClassifier reports whether the package has a classifier that makes PyPI refuse it.
+func (d *folder) hasPrivateClassifier() bool {
+	doc := d.pyproject()
+	standard, _ := stringList(doc.get("project", "classifiers"))
+	poetry, _ := stringList(doc.get("tool", "poetry", "classifiers"))
+	return slices.ContainsFunc(slices.Concat(standard, poetry), func(c string) bool { return strings.HasPrefix(c, "Private ::") })
 }
 
 // isProgramOnly reports whether the file is part of the program that this folder's build definition

@@ -114,6 +114,9 @@ func merge(layers ...layer) merged {
 		if len(l.Ignore) > 0 {
 			m.Ignore = l.Ignore
 		}
+		if l.Private != nil {
+			m.Private = l.Private
+		}
 		if len(l.Exclude) > 0 {
 			m.Exclude, m.exclude = l.Exclude, l
 		}

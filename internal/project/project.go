@@ -57,14 +57,15 @@ type Project struct {
 	Settings     Settings // flags over the file over the editor
 	SettingsFile string   // may be empty
 
-	folder      *folder
-	merged      merged
-	exclude     *ruleSet
-	problems    []Problem
-	environment func() *Environment
-	importRoots func() []string
-	checker     func() *TypeChecker
-	schemas     func() []SchemaFile
+	folder       *folder
+	merged       merged
+	exclude      *ruleSet
+	problems     []Problem
+	environment  func() *Environment
+	importRoots  func() []string
+	checker      func() *TypeChecker
+	schemas      func() []SchemaFile
+	lowestPython func() int
 }
 
 // For returns the project of the file at an absolute path. The file need not exist.
@@ -100,6 +101,7 @@ func (f *Finder) newProject(d *folder) *Project {
 	p.importRoots = sync.OnceValue(p.findImportRoots)
 	p.schemas = sync.OnceValue(func() []SchemaFile { return f.findSchemas(p) })
 	p.checker = sync.OnceValue(d.findTypeChecker)
+	p.lowestPython = sync.OnceValue(d.findLowestPython)
 	return p
 }
 

@@ -25,6 +25,8 @@ type Settings struct {
 	Select       []string `json:"select,omitempty"`
 	Ignore       []string `json:"ignore,omitempty"`
 	Exclude      []string `json:"exclude,omitempty"` // patterns as in .gitignore
+	// Private says whether the public names of a package have no users outside the repository.
+	Private *bool `json:"private,omitempty"`
 }
 
 // Problem is something wrong with a project's configuration.
@@ -68,7 +70,7 @@ func fileSettings(path string, values map[string]any) (Settings, []Problem) {
 func (s *Settings) fields(sitePackages string) map[string]any {
 	return map[string]any{
 		"keys": &s.Keys, "python": &s.Python, sitePackages: &s.SitePackages, "schemas": &s.Schemas,
-		"select": &s.Select, "ignore": &s.Ignore, "exclude": &s.Exclude,
+		"select": &s.Select, "ignore": &s.Ignore, "exclude": &s.Exclude, "private": &s.Private,
 	}
 }
 
@@ -101,6 +103,12 @@ func decodeSetting(name string, value, field any) (want string) {
 			return "a string"
 		}
 		*field = text
+	case **bool:
+		flag, ok := value.(bool)
+		if !ok {
+			return "true or false"
+		}
+		*field = &flag
 	case *[]string:
 		list, ok := stringList(value)
 		if !ok {

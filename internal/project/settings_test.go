@@ -44,6 +44,7 @@ func TestProblems(t *testing.T) {
 		"infra-lsp.toml = exclude = ['[a']":               `true setting "exclude": "[a" is not a valid pattern`,
 		"infra-lsp.toml = exclude = ['../a']":             `true setting "exclude": "../a" cannot match`,
 		"pyproject.toml = [tool.infra_lsp]":               `true tool.infra_lsp must be spelled tool.infra-lsp`,
+		"infra-lsp.toml = private = 'yes'":                `true setting "private" must be true or false, not the string "yes"`,
 		"infra-lsp.toml = python = 3.12":                  `true setting "python" must be a string, not 3.12`,
 		"infra-lsp.toml = python = 'gone'":                `true setting "python": /repo/gone does not exist`,
 		"infra-lsp.toml = python = '.'":                   `true setting "python": /repo is not a Python environment`,
@@ -113,5 +114,19 @@ func TestImportRoots(t *testing.T) {
 	}
 	if p != finder.For("/repo/app/b.py") || p == finder.For("/repo/lib/a.py") {
 		t.Error("folders must share a project exactly when nothing tells them apart")
+	}
+}
+
+func TestLowestPython(t *testing.T) {
+	const standard, poetry = "project.requires-python = ", "tool.poetry.dependencies.python = "
+	for line, want := range map[string]int{
+		standard + "'>=3.10,<3.14'": 10, standard + "'<3.13, >= 3.9.2, !=3.11.*'": 9, standard + "'~=3.12.1'": 12, standard + "'==3.11.*'": 11,
+		standard + "'>3.8'": 8, standard + "'>=2.7, !=3.0.*'": 0, standard + "'>=3'": 0, standard + "'<3.12'": 0, standard + "'|'": 0,
+		poetry + "'^3.9'": 9, poetry + "'~3.12 || 3.10.*'": 10, poetry + "'~2.7 || ^3.6'": 0, poetry + "'*'": 0, "project.name = 'a'": 0,
+	} {
+		m := newMachine(t, "linux", "/w/pyproject.toml = "+line, "/w/app/pyproject.toml = project.name = 'app'")
+		if got := m.finder(Options{}).For("/w/app/a.py").LowestPython(); got != want {
+			t.Errorf("%s: got %d, want %d", line, got, want)
+		}
 	}
 }

@@ -45,12 +45,14 @@ func (w *walker) all(paths []string) Selection {
 }
 
 // Files returns every Python file of a repository, sorted. Excluded and ignored files are among them,
-// since they run all the same; virtualenvs, SDKs and hidden folders that git ignores are not.
+// since they run all the same; virtualenvs, SDKs and hidden folders that git ignores are not. So are
+// the files of folders that are linked in from outside, under the name of the link.
 func (f *Finder) Files(r Repository) []string {
 	w := f.newWalker()
 	w.everything, w.flat = true, r.Flat
 	root := f.folder(r.Root, nil)
 	w.walk(root, r.Root, root.ignoresAbove())
+	w.followLinks(f.system.real(r.Root))
 	return w.finish().Files
 }
 
@@ -112,11 +114,13 @@ type walker struct {
 	everything bool // list for Files, and not for Walk
 	flat       bool
 	stacks     bool
+	outside    bool // the walk has left the repository through a link
 	slots      chan struct{}
 	running    sync.WaitGroup
 
 	mu    sync.Mutex
 	found []foundFile
+	links []string // to folders; not followed yet
 	Selection
 }
 
@@ -176,7 +180,7 @@ func (w *walker) enter(dir, real string, ignores *ruleSet) {
 		return
 	}
 	// An SDK is a package, which spares other folders the stat.
-	if d := w.finder.folder(dir, entries); !d.installed() && (!d.has(markInit) || !d.isSDK()) {
+	if d := w.finder.folder(dir, entries); !d.installed() && !(w.outside && holdsStandardLibrary(entries)) && (!d.has(markInit) || !d.isSDK()) {
 		w.visit(d, real, entries, ignores)
 	}
 }
@@ -187,6 +191,9 @@ func (w *walker) visit(d *folder, real string, entries []fs.DirEntry, ignores *r
 	var files []foundFile
 	for _, entry := range entries {
 		name, isDir := entry.Name(), entry.IsDir()
+		if w.everything && !w.flat && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && !isToolFolder(name) {
+			w.noteLink(s.join(d.path, name), ignores)
+		}
 		if isDir && (w.flat || isToolFolder(name)) || !isDir && !strings.HasSuffix(name, ".py") && !w.takesStack(name) {
 			continue
 		}

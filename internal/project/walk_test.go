@@ -45,6 +45,11 @@ func TestInstallable(t *testing.T) {
 		{files: lines(builds), yes: lines("src/a/x.py", "a/x.py")},
 		{files: lines(builds + "[tool.poetry]\npackage-mode = false"), no: lines("my_lib/x.py")},
 		{files: lines(builds + "[tool.uv]\npackage = false"), no: lines("my_lib/x.py")},
+		{files: lines(builds + "classifiers = ['Private :: Do Not Upload']"), no: lines("my_lib/x.py")},
+		{files: lines(builds + "[tool.poetry]\nclassifiers = ['Private :: Ours']"), no: lines("my_lib/x.py")},
+		{files: lines(builds + "classifiers = ['Topic :: Private :: Notes']"), yes: lines("my_lib/x.py")},
+		{files: lines(builds + "classifiers = ['Private :: Ours']\n[tool.infra-lsp]\nprivate = false"), yes: lines("my_lib/x.py")},
+		{files: lines(builds, "/w/a/infra-lsp.toml = private = true"), yes: lines("b/x.py"), no: lines("a/x.py")},
 		{files: lines("/w/pyproject.toml = tool.uv.package = true"), yes: lines("a/x.py")},
 		{files: lines(builds+"[tool.poetry]\npackages = [{include = 'more'}]", "/w/Pulumi.yaml"),
 			yes: lines("my_lib/x.py", "src/a/x.py", "more/x.py"), no: lines("__main__.py", "x.py", "parts/x.py")},
@@ -153,5 +158,16 @@ func TestIgnoresAgreeWithGit(t *testing.T) {
 		if got := NewFinder(Options{}).Walk([]string{filepath.Join(root, start)}).Files; len(want) == 0 || !slices.Equal(got, want) {
 			t.Errorf("from %s:\n got %q\nwant %q", start, got, want)
 		}
+	}
+}
+
+func TestFilesOfLinkedFolders(t *testing.T) {
+	m := newMachine(t, "linux", lines("/x/w/.git/HEAD", "/x/w/own/a.py", "/x/beside.py", "/y/shared/reader.py", "/y/more/b.py",
+		"/y/python/lib/os.py", "/y/python/lib/encodings/c.py", venv("/y/env"), "/y/env/bin/tool.py",
+		"/x/w/first -> ../../y/shared", "/x/w/second -> ../../y/shared", "/x/w/inside -> own", "/x/w/up -> ..", "/x/w/env -> ../../y/env",
+		"/x/w/python -> ../../y/python", "/y/shared/more -> ../more", "/y/more/back -> ../shared")...)
+	want := lines("/x/w/first/more/b.py", "/x/w/first/reader.py", "/x/w/own/a.py")
+	if got := m.finder(Options{}).Files(Repository{Root: "/x/w"}); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -31,7 +31,7 @@ func (e *KeyStyleError) Error() string {
 
 // migrateOptions returns the options that a file's project asks for. They are usable even beside an error.
 func migrateOptions(f *workspace.File) (migrate.Options, error) {
-	o := migrate.Options{Keys: migrate.Camel}
+	o := migrate.Options{Keys: migrate.Camel, Python: f.Project.LowestPython()}
 	keys, err := keyStyle(f)
 	if keys == project.SnakeKeys {
 		o.Keys = migrate.Snake

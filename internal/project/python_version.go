@@ -1,0 +1,45 @@
+package project
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// LowestPython returns the lowest minor version of Python 3 that the project supports, or 0 if the
+// nearest pyproject.toml with a constraint sets no such bound.
+func (p *Project) LowestPython() int { return p.lowestPython() }
+
+func (d *folder) findLowestPython() int {
+	for at := range d.upward() {
+		doc := at.pyproject()
+		if constraint := cmp.Or(doc.str("project", "requires-python"), doc.str("tool", "poetry", "dependencies", "python")); constraint != "" {
+			return lowestMinor(constraint)
+		}
+	}
+	return 0
+}
+
+var clausePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([<>=!~^]*)\s*(\d+)(?:\.(\d+))?[\w.*]*`) })
+
+// lowestMinor reads version specifiers as in PEP 440, and Poetry's carets, tildes and alternatives.
+func lowestMinor(constraint string) int {
+	var bounds []int
+	for alternative := range strings.FieldsFuncSeq(constraint, func(r rune) bool { return r == '|' }) {
+		bound := 0
+		for _, clause := range clausePattern().FindAllStringSubmatch(alternative, -1) {
+			// ">3.9" allows 3.9.1.
+			if minor, _ := strconv.Atoi(clause[3]); clause[2] == "3" && !strings.ContainsAny(clause[1], "<!") {
+				bound = max(bound, minor)
+			}
+		}
+		bounds = append(bounds, bound)
+	}
+	if bounds == nil {
+		return 0
+	}
+	return slices.Min(bounds)
+}

@@ -19,6 +19,7 @@ type client struct {
 
 	lazyActions, disabledActions           bool
 	pullsDiagnostics, refreshesDiagnostics bool
+	relatedInformation                     bool
 }
 
 // readCapabilities takes a capability that is absent or ill-typed for one that the client lacks.
@@ -52,6 +53,7 @@ func readCapabilities(raw json.RawMessage) client {
 		lazyActions: c.on("textDocument.codeAction.dataSupport") &&
 			slices.Contains(c.strings("textDocument.codeAction.resolveSupport.properties"), "edit"),
 		pullsDiagnostics:     c.at("textDocument.diagnostic") != nil,
+		relatedInformation:   c.on("textDocument.publishDiagnostics.relatedInformation") || c.on("textDocument.diagnostic.relatedInformation"),
 		refreshesDiagnostics: c.on("workspace.diagnostics.refreshSupport"),
 	}
 }

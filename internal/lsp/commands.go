@@ -3,9 +3,6 @@ package lsp
 import (
 	"context"
 	"encoding/json"
-
-	"github.com/infra-lsp/infra-lsp/internal/doctor"
-	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 const (
@@ -45,24 +42,4 @@ func (s *Server) executeCommand(ctx context.Context, _ *view, p *commandParams) 
 		return s.status(v, p)
 	}
 	return nil, invalidParams("there is no command %.80q", p.Command)
-}
-
-func (s *Server) status(v *view, p *commandParams) (any, error) {
-	var id identifier
-	if err := p.argument(&id.URI, "a document's URI"); err != nil {
-		return nil, err
-	}
-	if f, _ := v.file(id); f != nil {
-		return s.stamp(f.Status()), nil
-	}
-	path, ok := s.pathOf(&v.state, id.URI)
-	if roots := v.roots(); !ok && len(roots) > 0 {
-		path = roots[0]
-	}
-	return s.stamp(v.snapshot.Status(path)), nil
-}
-
-func (s *Server) stamp(status service.Status) service.Status {
-	status.Version, status.Report, status.Details = s.options.Version, doctor.Text(status.Details), nil
-	return status
 }

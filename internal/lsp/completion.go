@@ -43,7 +43,7 @@ func (s *Server) completion(_ context.Context, v *view, p *completionParams) (an
 	if p.Context.TriggerKind == protocol.CompletionTriggerKindTriggerCharacter {
 		trigger = p.Context.TriggerCharacter
 	}
-	found := f.Complete(f.offset(p.Position), trigger)
+	found := f.preview().Complete(f.offset(p.Position), trigger)
 	list := &protocol.CompletionList{IsIncomplete: found.Incomplete, Items: make([]protocol.CompletionItem, len(found.Items))}
 	id := s.completions.keep(found)
 	for i, item := range found.Items {

@@ -10,6 +10,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
 var severities = [...]protocol.DiagnosticSeverity{
@@ -20,12 +21,12 @@ var severities = [...]protocol.DiagnosticSeverity{
 }
 
 // diagnostics are none for a buffer whose text we cannot be sure of.
-func (f *file) diagnostics() []protocol.Diagnostic {
+func (f *file) diagnostics(of *service.Document) []protocol.Diagnostic {
 	if f.outOfSync() {
 		return nil
 	}
 	var list []protocol.Diagnostic
-	for _, d := range f.Diagnostics() {
+	for _, d := range of.Diagnostics() {
 		list = append(list, f.diagnostic(d))
 	}
 	return list
@@ -42,6 +43,12 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 	if d.Deprecated {
 		out.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagDeprecated)
 	}
+	for _, related := range d.Related {
+		if other, err := f.view.analysis().Document(related.Path); err == nil && f.view.server.client.relatedInformation {
+			at := protocol.Location{URI: f.view.uriOf(related.Path), Range: f.view.mapperOf(related.Path, other.Text).rangeOf(related.Span)}
+			out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: at, Message: related.Message})
+		}
+	}
 	return out
 }
 
@@ -49,7 +56,7 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 func fingerprint(list []protocol.Diagnostic) string {
 	h := fnv.New64a()
 	for _, d := range list {
-		fmt.Fprintln(h, d.Range, d.Severity, d.Code, d.Message, d.Tags.Len())
+		fmt.Fprintln(h, d.Range, d.Severity, d.Code, d.Message, d.Tags.Len(), d.RelatedInformation)
 	}
 	return fmt.Sprintf("%x", h.Sum64())
 }
@@ -68,7 +75,7 @@ type diagnosticParams struct {
 func (s *Server) pullDiagnostics(ctx context.Context, asked *view, p *diagnosticParams) (any, error) {
 	outdated := &jsonrpc2.Error{Code: codeServerCancelled, Message: "the document has changed", Data: []byte(`{"retriggerRequest":true}`)}
 	path, _ := s.pathOf(&asked.state, p.TextDocument.URI)
-	// Work that has begun cannot be stopped. Pulls take turns, so that those which typing overtakes
+	// Pulls take turns, so that those which typing overtakes
 	// meanwhile are never begun.
 	select {
 	case s.pulling <- struct{}{}:
@@ -89,11 +96,17 @@ func (s *Server) pullDiagnostics(ctx context.Context, asked *view, p *diagnostic
 		return nil, err
 	}
 	var list []protocol.Diagnostic
-	if f != nil {
-		list = f.diagnostics()
+	preview := f != nil && s.answersPullByPreview(v, f)
+	if preview {
+		list = f.diagnostics(f.preview())
+	} else if f != nil {
+		list = f.diagnostics(f.Document)
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	mark := fingerprint(list)
-	if !s.recordPull(v, path, mark) {
+	if !s.recordPull(v, path, mark, preview) {
 		return nil, outdated
 	}
 	if mark == p.PreviousResultID {
@@ -102,8 +115,15 @@ func (s *Server) pullDiagnostics(ctx context.Context, asked *view, p *diagnostic
 	return &protocol.FullDocumentDiagnosticReport{Kind: "full", ResultID: &mark, Items: list}, nil
 }
 
+// answersPullByPreview reports whether the user is typing, and the client can be told to pull again
+// should the full answer differ.
+func (s *Server) answersPullByPreview(v *view, f *file) bool {
+	d := f.open
+	return d != nil && v.generation.typing && !v.generation.isChecked(d.path) && s.client.refreshesDiagnostics && (d.edited || d.baseline.Load() != nil)
+}
+
 // recordPull notes what the client is about to get, unless the document has changed since v.
-func (s *Server) recordPull(v *view, path, mark string) bool {
+func (s *Server) recordPull(v *view, path, mark string, preview bool) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.state.documents[path] != v.documents[path] {
@@ -112,8 +132,8 @@ func (s *Server) recordPull(v *view, path, mark string) bool {
 	if t := s.reporter.told[path]; t != nil && s.client.pullsDiagnostics {
 		t.of, t.diagnostics = v.documents[path], mark
 	}
-	if s.state.generation != v.generation {
-		s.reporter.kick() // another file or a setting changed meanwhile, and its pass may be over
+	if preview || s.state.generation != v.generation || !v.generation.isChecked(path) {
+		s.reporter.wake.kick() // The pass that would follow up on this answer may be over.
 	}
 	return true
 }

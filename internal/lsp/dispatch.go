@@ -112,7 +112,11 @@ func (s *Server) query(h requestHandler) requestHandler {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return h(ctx, v, params)
+		result, err := h(ctx, v, params)
+		if ctx.Err() != nil {
+			return nil, ctx.Err() // Its evaluation may have been stopped.
+		}
+		return result, err
 	}
 }
 
@@ -161,8 +165,8 @@ func (s *Server) call(r *rpc.Request) error {
 	case s.requests[r.Method] == nil:
 		return jsonrpc2.Errorf(jsonrpc2.MethodNotFound, "the method %.80q is not supported", r.Method)
 	}
-	v := s.view()
 	ctx, cancel := context.WithCancel(s.ctx)
+	v := s.view(ctx)
 	s.cancels.Store(r.ID, cancel)
 	s.inFlight.Go(func() {
 		defer cancel()

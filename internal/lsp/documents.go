@@ -10,13 +10,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/infra-lsp/infra-lsp/internal/service"
 )
 
-// A document is one version of an open buffer. It is immutable.
+// A document is one version of an open buffer. It is immutable, but for its baseline.
 type document struct {
 	uri     string // as the client spelled it
 	path    string // the workspace's name for it
@@ -27,6 +28,9 @@ type document struct {
 	// outOfSync marks a buffer that may differ from our text, because a change was lost. Edits
 	// computed from that text could damage the buffer, so none are offered.
 	outOfSync bool
+	edited    bool // it is not the version that was opened
+	// baseline is that of the last full analysis, moved to this text. The reporter replaces it.
+	baseline *atomic.Pointer[service.Baseline]
 }
 
 type identifier struct{ URI string }
@@ -81,13 +85,16 @@ func (s *Server) pathOf(st *state, uri string) (string, bool) {
 }
 
 // edit replaces the document at uri with what change returns for it. Nil stands for a closed one.
-func (s *Server) edit(uri string, change func(path string, old *document) *document) {
-	s.update(func(st *state) {
+func (s *Server) edit(uri string, typing bool, change func(path string, old *document) *document) {
+	s.updateAs(typing, func(st *state) {
 		path, ok := s.pathOf(st, uri)
 		if !ok {
 			return
 		}
 		d := change(path, st.documents[path])
+		if d != nil && d.baseline == nil {
+			d.baseline = new(atomic.Pointer[service.Baseline])
+		}
 		documents := make(map[string]*document, len(st.documents)+1)
 		maps.Copy(documents, st.documents)
 		documents[path] = d
@@ -108,7 +115,7 @@ func (s *Server) didOpen(p *didOpenParams) error {
 	if item.Text == nil {
 		return errors.New("the text is missing")
 	}
-	s.edit(item.URI, func(path string, _ *document) *document {
+	s.edit(item.URI, false, func(path string, _ *document) *document {
 		s.reporter.opened(path)
 		if !service.Reads(path, item.LanguageID) {
 			return &document{uri: item.URI, path: path, ignored: true}
@@ -124,12 +131,12 @@ func (s *Server) didChange(p *didChangeParams) error {
 			return errors.New("a change has no text")
 		}
 	}
-	s.edit(p.TextDocument.URI, func(_ string, old *document) *document {
+	s.edit(p.TextDocument.URI, true, func(_ string, old *document) *document {
 		if old == nil || old.ignored {
 			return old
 		}
-		d := *old
-		d.version = p.TextDocument.Version
+		d, baseline := *old, old.baseline.Load()
+		d.version, d.edited, d.baseline = p.TextDocument.Version, true, new(atomic.Pointer[service.Baseline])
 		for _, c := range p.ContentChanges {
 			switch {
 			case c.Range == nil:
@@ -137,7 +144,11 @@ func (s *Server) didChange(p *didChangeParams) error {
 			case d.mapper != nil:
 				d.mapper = d.replaced(d.span(*c.Range), *c.Text)
 			}
+			if d.mapper != nil {
+				baseline = baseline.Follow(d.text)
+			}
 		}
+		d.baseline.Store(baseline)
 		return &d
 	})
 	return nil
@@ -153,7 +164,7 @@ func (s *Server) didSave(p *documentParams) error {
 }
 
 func (s *Server) didClose(p *documentParams) error {
-	s.edit(p.TextDocument.URI, func(path string, old *document) *document {
+	s.edit(p.TextDocument.URI, false, func(path string, old *document) *document {
 		if old != nil && s.reporter.closed(path) && !s.client.pullsDiagnostics {
 			s.publish(old.uri, protocol.Optional[int32]{}, nil)
 		}
@@ -170,7 +181,7 @@ func (s *Server) didChangeWatchedFiles([]byte) error {
 
 // loseSync records that the text of uri, or a change to it, could not be read.
 func (s *Server) loseSync(uri string, cause error) {
-	s.edit(uri, func(path string, old *document) *document {
+	s.edit(uri, false, func(path string, old *document) *document {
 		d := document{uri: uri, path: path, ignored: !service.Reads(path, "")}
 		if old != nil {
 			d = *old

@@ -48,6 +48,7 @@ func (s *Server) initialize(r *rpc.Request) error {
 	}, nil)
 	s.reconfigure(func() {})
 	go s.report()
+	go s.pushPreviews()
 	return nil
 }
 

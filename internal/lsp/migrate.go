@@ -21,7 +21,7 @@ func (s *Server) migrateFile(ctx context.Context, v *view, p *commandParams) (an
 	if d := v.documents[path]; !ok || d == nil && !service.Reads(path, "") || d != nil && d.ignored {
 		return nil, fmt.Errorf("%s is not a file that can be migrated", id.URI)
 	}
-	m, err := v.snapshot.MigrateFile(path)
+	m, err := v.analysis().MigrateFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (s *Server) migrateWorkspace(ctx context.Context, v *view, p *commandParams
 	}
 	ctx, progress := s.beginProgress(ctx, p.WorkDoneToken, "Migrating Args classes to dicts")
 	defer progress.end()
-	m, err := v.snapshot.MigrateAll(ctx, v.roots(), progress.step)
+	m, err := v.analysis().MigrateAll(ctx, v.roots(), progress.step)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (s *Server) finishMigration(ctx context.Context, v *view, m *service.Editor
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case s.view().textsDifferFrom(v, m.Changes):
+	case s.view(ctx).textsDifferFrom(v, m.Changes):
 		return nil, jsonrpc2.NewError(codeContentModified, "a file changed while the migration was worked out; nothing was applied, so run it again")
 	case preview:
 		result.Edit = edit
@@ -121,7 +121,7 @@ func (v *view) textsDifferFrom(old *view, changes []service.Change) bool {
 		}
 	}
 	return slices.ContainsFunc(changes, func(c service.Change) bool {
-		d, err := v.snapshot.Document(c.File.Path)
+		d, err := v.analysis().Document(c.File.Path)
 		return err != nil || d.Text != c.File.Text
 	})
 }

@@ -16,7 +16,7 @@ func (s *Server) hover(_ context.Context, v *view, p *positionParams) (any, erro
 	if f == nil {
 		return nil, err
 	}
-	found, ok := f.Hover(f.offset(p.Position), !s.client.hoverMarkdown)
+	found, ok := f.preview().Hover(f.offset(p.Position), !s.client.hoverMarkdown)
 	if !ok {
 		return nil, nil
 	}
@@ -29,7 +29,7 @@ func (s *Server) signatureHelp(_ context.Context, v *view, p *positionParams) (a
 		return nil, err
 	}
 	markdown := s.client.signatureMarkdown
-	found, ok := f.Signature(f.offset(p.Position), !markdown)
+	found, ok := f.preview().Signature(f.offset(p.Position), !markdown)
 	if !ok {
 		return nil, nil
 	}
@@ -62,7 +62,7 @@ func (s *Server) definition(_ context.Context, v *view, p *positionParams) (any,
 	if f == nil {
 		return nil, err
 	}
-	target, ok := f.Definition(f.offset(p.Position))
+	target, ok := f.preview().Definition(f.offset(p.Position))
 	if !ok {
 		return nil, nil
 	}
@@ -88,9 +88,9 @@ func (s *Server) documentSymbols(_ context.Context, v *view, p *documentParams) 
 		return nil, err
 	}
 	if s.client.symbolTree {
-		return f.symbolTree(f.Symbols()), nil
+		return f.symbolTree(f.preview().Symbols()), nil
 	}
-	return f.symbolList(f.SymbolsMatching("")), nil
+	return f.symbolList(f.preview().SymbolsMatching("")), nil
 }
 
 type workspaceSymbolParams struct{ Query string }
@@ -98,7 +98,7 @@ type workspaceSymbolParams struct{ Query string }
 func (s *Server) workspaceSymbols(ctx context.Context, v *view, p *workspaceSymbolParams) (any, error) {
 	v = s.settle(ctx, v)
 	var found []protocol.SymbolInformation
-	for _, path := range v.snapshot.WalkWithOverlays(v.roots()).Files {
+	for _, path := range v.analysis().WalkWithOverlays(v.roots()).Files {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}

@@ -2,33 +2,47 @@ package lsp
 
 import (
 	"maps"
-	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"go.lsp.dev/protocol"
 
 	"github.com/infra-lsp/infra-lsp/internal/service"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 const (
-	// reportDelay lets a burst of changes, and the completion that follows a keystroke, go first.
+	// reportDelay lets a burst of changes go first.
 	reportDelay = 30 * time.Millisecond
+	// typingPause is how long the user must have stopped typing before all programs are evaluated.
+	typingPause = 200 * time.Millisecond
 	// maxYield is how long the reporter stands back for a stream of queries.
 	maxYield = 500 * time.Millisecond
 	// recheckAfter is the age at which a report is made again, because SDKs and settings change on
-	// disk with no word from the client: at the next query, or unasked while a package is missing.
+	// disk with no word from the client: at the next query. As often, a missing package is looked for.
 	recheckAfter = 2 * time.Second
 )
 
 // The reporter tells the client, unasked, what holds for its open documents. A change in one file
 // can bear on another, so each pass looks at all of them, and sends only what differs.
 type reporter struct {
-	wake     chan struct{}
+	wake     signal       // asks for a pass
+	typed    signal       // asks for a preview to be pushed
 	queries  atomic.Int32 // in flight
 	lastPass atomic.Pointer[time.Time]
 	told     map[string]*told // by path, for each open document; guarded by Server.mu
+}
+
+// A signal wakes a goroutine. Those that it has not taken yet count as one.
+type signal chan struct{}
+
+func (s signal) kick() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
 }
 
 // told is what the client knows about one document.
@@ -62,20 +76,13 @@ func (r *reporter) closed(path string) bool {
 	return t != nil && t.shown
 }
 
-func (r *reporter) kick() {
-	select {
-	case r.wake <- struct{}{}:
-	default:
-	}
-}
-
 // yield holds the reporter back until the returned function is called.
 func (r *reporter) yield() func() {
 	r.queries.Add(1)
 	return func() {
 		r.queries.Add(-1)
 		if last := r.lastPass.Load(); last != nil && time.Since(*last) > recheckAfter {
-			r.kick()
+			r.wake.kick()
 		}
 	}
 }
@@ -97,35 +104,48 @@ func (s *Server) schemaLoaded() {
 
 // report runs until the server ends.
 func (s *Server) report() {
-	var recheck <-chan time.Time
+	var missing map[string][]workspace.MissingImport // by path
 	for {
+		var recheck <-chan time.Time
+		if len(missing) > 0 {
+			recheck = time.After(recheckAfter)
+		}
 		select {
 		case <-s.ctx.Done():
 			return
-		case <-s.reporter.wake:
 		case <-recheck:
-		}
-		time.Sleep(reportDelay)
-		select {
-		case <-s.reporter.wake: // this pass covers it
-		default:
-		}
-		recheck = nil
-		if s.reportAll() {
-			recheck = time.After(recheckAfter)
+			s.lookForPackages(missing)
+		case <-s.reporter.wake:
+			s.awaitPause()
+			missing = s.reportAll()
 		}
 	}
 }
 
-// reportAll makes one pass, and reports whether some package is missing. It gives up when the state
-// changes, as that starts another pass.
-func (s *Server) reportAll() (missing bool) {
+// awaitPause returns once the reporter has not been woken for a while.
+func (s *Server) awaitPause() {
+	for {
+		pause := reportDelay
+		if s.backgroundView().generation.typing {
+			pause = typingPause
+		}
+		select {
+		case <-s.reporter.wake:
+		case <-time.After(pause):
+			return
+		}
+	}
+}
+
+// reportAll makes one pass, and returns the missing packages. It gives up when the state changes, as
+// that starts another pass.
+func (s *Server) reportAll() map[string][]workspace.MissingImport {
 	s.reporter.awaitTurn()
 	s.reporter.lastPass.Store(new(time.Now()))
-	v, err := s.settledView(s.ctx)
-	if err != nil {
-		return false
+	if s.awaitSettings(s.ctx) != nil {
+		return nil
 	}
+	v, missing := s.backgroundView(), map[string][]workspace.MissingImport{}
 	paths := slices.Sorted(maps.Keys(v.documents))
 	if i := slices.Index(paths, v.focus); i > 0 {
 		paths[0], paths[i] = paths[i], paths[0]
@@ -134,16 +154,65 @@ func (s *Server) reportAll() (missing bool) {
 		if !s.ifCurrent(v, func() {}) {
 			break
 		}
-		_ = s.protect("the diagnostics of "+path, func() error {
-			if f, _ := v.file(identifier{v.documents[path].uri}); f != nil {
-				missing = s.reportStatus(v, f) || missing
-				s.reportDiagnostics(v, f)
+		s.withOpenFile(v, path, func(f *file) {
+			s.reportStatus(v, f)
+			if imports := f.Missing(); len(imports) > 0 {
+				missing[path] = imports
 			}
-			return nil
+			s.reportDiagnostics(v, f)
 		})
 		s.reporter.awaitTurn()
 	}
 	return missing
+}
+
+// withOpenFile calls report for an open document that has answers. A panic costs only that call.
+func (s *Server) withOpenFile(v *view, path string, report func(*file)) {
+	if d := v.documents[path]; d != nil {
+		_ = s.protect("the diagnostics of "+path, func() error {
+			if f, _ := v.file(identifier{d.uri}); f != nil {
+				report(f)
+			}
+			return nil
+		})
+	}
+}
+
+// lookForPackages starts a pass if the packages that are missing are others now. It evaluates nothing.
+func (s *Server) lookForPackages(missing map[string][]workspace.MissingImport) {
+	v, changed := s.backgroundView(), false
+	v.analysis = sync.OnceValue(v.generation.scratch)
+	for path, before := range missing {
+		s.withOpenFile(v, path, func(f *file) { changed = changed || !slices.Equal(f.preview().Missing(), before) })
+	}
+	if changed {
+		s.update(func(*state) {})
+	}
+}
+
+// pushPreviews sends the first diagnostics after each edit to a client that does not pull. It runs until the server ends.
+func (s *Server) pushPreviews() {
+	for {
+		select {
+		case <-s.ctx.Done():
+			return
+		case <-s.reporter.typed:
+		}
+		s.reporter.awaitTurn()
+		if s.awaitSettings(s.ctx) != nil {
+			return
+		}
+		if v := s.backgroundView(); v.generation.typing {
+			s.withOpenFile(v, v.focus, func(f *file) {
+				list := f.diagnostics(f.preview())
+				s.ifCurrent(v, func() {
+					if !v.generation.isChecked(f.open.path) {
+						s.push(f.open, list)
+					}
+				})
+			})
+		}
+	}
 }
 
 // ifCurrent runs f, with the state locked, unless the state has changed since v. Whatever f sends
@@ -158,62 +227,40 @@ func (s *Server) ifCurrent(v *view, f func()) bool {
 	return true
 }
 
+// reportDiagnostics works out the full diagnostics and tells the client if it has others. It leaves a
+// baseline for the previews of the next edits.
 func (s *Server) reportDiagnostics(v *view, f *file) {
-	if s.client.pullsDiagnostics {
-		s.refreshIfOutdated(v, f)
+	d, wanted := f.open, false
+	s.ifCurrent(v, func() { wanted = !s.client.pullsDiagnostics || s.reporter.told[d.path].of != nil })
+	if !wanted {
 		return
 	}
-	diagnostics := f.diagnostics()
-	mark := fingerprint(diagnostics)
+	list := f.diagnostics(f.Document)
+	baseline := f.Baseline(d.baseline.Load())
 	s.ifCurrent(v, func() {
-		if t := s.reporter.told[f.open.path]; t.of != f.open || t.diagnostics != mark {
-			t.of, t.diagnostics, t.shown = f.open, mark, len(diagnostics) > 0
-			s.publish(f.open.uri, protocol.NewOptional(f.open.version), diagnostics)
+		d.baseline.Store(baseline)
+		v.generation.checked.Store(d.path, true)
+		if s.client.pullsDiagnostics {
+			s.refreshIfOutdated(d, list)
+		} else {
+			s.push(d, list)
 		}
 	})
+}
+
+// push publishes list unless the client has it. The state is locked.
+func (s *Server) push(d *document, list []protocol.Diagnostic) {
+	if t, mark := s.reporter.told[d.path], fingerprint(list); t.of != d || t.diagnostics != mark {
+		t.of, t.diagnostics, t.shown = d, mark, len(list) > 0
+		s.publish(d.uri, protocol.NewOptional(d.version), list)
+	}
 }
 
 // refreshIfOutdated has the client pull again when what it pulled for this very text no longer
-// holds. After a change to the text itself, it pulls unasked.
-func (s *Server) refreshIfOutdated(v *view, f *file) {
-	pulled := false
-	s.ifCurrent(v, func() { pulled = s.reporter.told[f.open.path].of == f.open })
-	if !pulled || !s.client.refreshesDiagnostics {
-		return
+// holds. After a change to the text itself, it pulls unasked. The state is locked.
+func (s *Server) refreshIfOutdated(d *document, list []protocol.Diagnostic) {
+	if t, mark := s.reporter.told[d.path], fingerprint(list); t.of == d && t.diagnostics != mark && s.client.refreshesDiagnostics {
+		t.diagnostics = mark
+		s.conn.Start("workspace/diagnostic/refresh", nil)
 	}
-	mark := fingerprint(f.diagnostics())
-	s.ifCurrent(v, func() {
-		if t := s.reporter.told[f.open.path]; t.diagnostics != mark {
-			t.diagnostics = mark
-			s.conn.Start("workspace/diagnostic/refresh", nil)
-		}
-	})
-}
-
-type statusNotification struct {
-	URI            string `json:"uri"`
-	service.Status `json:",inline"`
-}
-
-// reportStatus reports whether f imports a package that is missing.
-func (s *Server) reportStatus(v *view, f *file) bool {
-	status := s.stamp(f.Status())
-	s.ifCurrent(v, func() {
-		t := s.reporter.told[f.open.path]
-		switch {
-		case s.client.status && !reflect.DeepEqual(t.status, &status):
-			s.notify("infraLsp/status", statusNotification{f.open.uri, status})
-		case !s.client.status && t.announce:
-			for _, m := range status.Missing {
-				s.warnOnce(m.Message)
-			}
-		}
-		if t.announce && status.UsesPulumi {
-			for _, problem := range status.Problems {
-				s.warnOnce(problem)
-			}
-		}
-		t.status, t.announce = &status, false
-	})
-	return len(status.Missing) > 0
 }

@@ -3,7 +3,8 @@
 //
 // One goroutine reads messages. It applies notifications in order, and gives each request an
 // immutable view of that moment and a goroutine of its own. Another goroutine keeps diagnostics
-// and status up to date.
+// and status up to date. While the user types, diagnostics come in two stages: at once from a preview
+// of one program, and after a pause from all programs, if that makes a difference.
 package lsp
 
 import (
@@ -88,7 +89,7 @@ func New(o Options) *Server {
 		workers: make(chan struct{}, 4*runtime.GOMAXPROCS(0)),
 		pulling: make(chan struct{}, 1),
 	}
-	s.reporter.wake = make(chan struct{}, 1)
+	s.reporter.wake, s.reporter.typed = make(signal, 1), make(signal, 1)
 	s.requests, s.notifications = s.requestTable(), s.notificationTable()
 	return s
 }

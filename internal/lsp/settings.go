@@ -128,19 +128,26 @@ func (s *Server) useFetched(fetch int, folders []folder, answers []any) {
 // settledView waits for settings that have been asked for and returns the view after that. Without
 // the wait, an SDK could be called missing just before the editor names its interpreter.
 func (s *Server) settledView(ctx context.Context) (*view, error) {
+	if err := s.awaitSettings(ctx); err != nil {
+		return nil, err
+	}
+	return s.view(ctx), nil
+}
+
+func (s *Server) awaitSettings(ctx context.Context) error {
 	for ctx.Err() == nil {
 		s.mu.Lock()
 		settled := s.settings.settled
 		s.mu.Unlock()
 		if settled == nil || settled.Err() != nil {
-			return s.view(), nil
+			return nil
 		}
 		select {
 		case <-settled.Done():
 		case <-ctx.Done():
 		}
 	}
-	return nil, ctx.Err()
+	return ctx.Err()
 }
 
 // settle returns v with the settings that were on their way when it was taken. If a document has

@@ -1,20 +1,24 @@
 package lsp
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"github.com/infra-lsp/infra-lsp/internal/service"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 // state is what the client has told us. Its map and slice are replaced, never changed, so a copy
 // of the struct is a snapshot.
 type state struct {
-	generation uint64               // grows with each update
+	generation *generation          // replaced at each update
 	documents  map[string]*document // by path
 	folders    []folder
 	focus      string // the path that was opened or changed last
@@ -22,26 +26,47 @@ type state struct {
 }
 
 // update changes the state and has the reporter look at the result.
-func (s *Server) update(change func(*state)) {
+func (s *Server) update(change func(*state)) { s.updateAs(false, change) }
+
+func (s *Server) updateAs(typing bool, change func(*state)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	change(&s.state)
-	s.state.generation++
-	s.reporter.kick()
+	if old := s.state.generation; old != nil {
+		old.retire()
+	}
+	s.state.generation = s.newGeneration(typing)
+	s.reporter.wake.kick()
+	if typing && !s.client.pullsDiagnostics {
+		s.reporter.typed.kick()
+	}
 }
 
 // A view is the editor and the workspace at one moment.
 type view struct {
 	state
-	snapshot  *service.Analysis
+	analysis  func() *service.Analysis
 	server    *Server
 	unsettled bool // the client has been asked for settings and has not answered
 }
 
-func (s *Server) view() *view {
+// view returns the present view for a request. Its answers hold until ctx ends.
+func (s *Server) view(ctx context.Context) *view {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return &view{s.state, service.Analyze(s.workspace.Snapshot(s.ctx)), s, s.settings.settled != nil && s.settings.settled.Err() == nil}
+	s.state.generation.hold(ctx)
+	return s.lockedView()
+}
+
+// backgroundView returns the present view for work that the next update cancels. Its answers hold only under ifCurrent.
+func (s *Server) backgroundView() *view {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.lockedView()
+}
+
+func (s *Server) lockedView() *view {
+	return &view{s.state, sync.OnceValue(s.state.generation.analysis), s, s.settings.settled != nil && s.settings.settled.Err() == nil}
 }
 
 // roots returns the workspace folders or, if there are none, the open documents.
@@ -62,9 +87,18 @@ type file struct {
 	*mapper
 	uri  uri.URI
 	open *document // nil if it was read from disk
+	view *view
 }
 
 func (f *file) outOfSync() bool { return f.open != nil && f.open.outOfSync }
+
+// preview returns the document that answers at once, from one program.
+func (f *file) preview() *service.Document {
+	if f.open == nil {
+		return f.Preview(nil)
+	}
+	return f.Preview(f.open.baseline.Load())
+}
 
 // file returns nil, and no error, for a URI that there is nothing to say about: another language
 // or scheme, or a file that is neither open nor readable.
@@ -77,12 +111,14 @@ func (v *view) file(id identifier) (*file, error) {
 	if !ok || open == nil && !service.Reads(path, "") || open != nil && open.mapper == nil {
 		return nil, nil
 	}
-	d, err := v.snapshot.Document(path)
+	d, err := v.analysis().Document(path)
 	if err != nil {
-		v.server.log.Print(err)
+		if !errors.Is(err, workspace.ErrData) {
+			v.server.log.Print(err)
+		}
 		return nil, nil
 	}
-	return &file{d, v.mapperOf(path, d.Text), uri.URI(id.URI), open}, nil
+	return &file{d, v.mapperOf(path, d.Text), uri.URI(id.URI), open, v}, nil
 }
 
 func (v *view) mapperOf(path, text string) *mapper {

@@ -41,6 +41,9 @@ type Action struct {
 
 // Actions returns the actions for q, best first. The same text and query give the same list.
 func (d *Document) Actions(q ActionQuery) []Action {
+	if d.full != nil {
+		return d.full.Actions(q)
+	}
 	if d.outOfScope() || q.Span.Start < 0 || q.Span.End < q.Span.Start || q.Span.End > len(d.Text) {
 		return nil
 	}

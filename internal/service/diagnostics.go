@@ -6,11 +6,25 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 // Diagnostics returns what to mark in the document, in source order. A file that is not the user's
 // to work on, such as one of an SDK, has none.
-func (d *Document) Diagnostics() []finding.Finding { return slices.Clone(d.findings()) }
+func (d *Document) Diagnostics() []finding.Finding {
+	if d.baseline != nil && !d.outOfScope() {
+		return unsilenced(d.file, d.baseline.correct(d.findings()))
+	}
+	return slices.Clone(d.findings())
+}
+
+// Missing returns the imports of packages that are not installed. It evaluates nothing.
+func (d *Document) Missing() []workspace.MissingImport {
+	if d.outOfScope() {
+		return nil
+	}
+	return d.file.MissingImports()
+}
 
 func (d *Document) find() []finding.Finding {
 	if d.outOfScope() {

@@ -7,7 +7,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/completion"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/navigate"
@@ -36,10 +38,15 @@ type Document struct {
 	file     *workspace.File
 	hints    func() []migrate.Hint // each outermost Args call that can be converted
 	findings func() []finding.Finding
+	previews *memo.Map[string, *Document] // by entry
+
+	// These are set in a preview.
+	full     *Document
+	baseline *Baseline
 }
 
 func newDocument(f *workspace.File) *Document {
-	d := &Document{Text: f.Text, file: f}
+	d := &Document{Text: f.Text, file: f, previews: new(memo.Map[string, *Document])}
 	d.hints = sync.OnceValue(func() []migrate.Hint { return argsClassCalls(f) })
 	d.findings = sync.OnceValue(d.find)
 	return d
@@ -75,7 +82,11 @@ func (d *Document) Complete(offset int, trigger string) Completions {
 		return Completions{}
 	}
 	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
-	return Completions{completion.At(d.file.Program, d.file.Source, offset, o), o.SnakeKeys}
+	result, _ := ask(d, offset, func(p *eval.Program) (candidates.Result, bool) {
+		result := completion.At(p, d.file.Source, offset, o)
+		return result, len(result.Items) > 0
+	})
+	return Completions{result, o.SnakeKeys}
 }
 
 // Describe returns the documentation of the item at index, as Markdown or as plain text. It is
@@ -92,7 +103,9 @@ func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
 	if d.file.IsStack() {
 		return stackconfig.Hover(stackOf(d.file), offset, plain)
 	}
-	return hover.At(d.file.Program, d.file.Source, offset, d.docOptions(plain))
+	return ask(d, offset, func(p *eval.Program) (docs.Hover, bool) {
+		return hover.At(p, d.file.Source, offset, d.docOptions(plain))
+	})
 }
 
 // Signature returns the parameters of the call around offset.
@@ -100,7 +113,9 @@ func (d *Document) Signature(offset int, plain bool) (Signature, bool) {
 	if d.file.IsStack() {
 		return Signature{}, false
 	}
-	return navigate.SignatureAt(d.file.Program, d.file.Source, offset, d.docOptions(plain))
+	return ask(d, offset, func(p *eval.Program) (Signature, bool) {
+		return navigate.SignatureAt(p, d.file.Source, offset, d.docOptions(plain))
+	})
 }
 
 // Definition returns where an SDK declares the code at offset.
@@ -108,7 +123,9 @@ func (d *Document) Definition(offset int) (Target, bool) {
 	if d.file.IsStack() {
 		return Target{}, false
 	}
-	return navigate.Definition(d.file.Program, d.file.Source, offset)
+	return ask(d, offset, func(p *eval.Program) (Target, bool) {
+		return navigate.Definition(p, d.file.Source, offset)
+	})
 }
 
 // Symbols returns the resources and components of the file, as a tree.

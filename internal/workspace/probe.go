@@ -1,11 +1,13 @@
 package workspace
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -44,11 +46,11 @@ func (c *folderCache) get(real string, info fs.FileInfo) *folder {
 // all that it saw is still so. It implements project.FileSystem.
 type probe struct {
 	cache *folderCache
-	// unverifiable is set once an answer rests on something that can change without showing it.
-	unverifiable atomic.Bool
 
 	mu    sync.RWMutex
 	nodes map[string]node
+	// checks say whether an answer still holds that rests on something whose time stamp cannot tell.
+	checks []func() bool
 }
 
 // node is what a path leads to, after links.
@@ -109,8 +111,6 @@ func (p *probe) remember(path, real string, info fs.FileInfo, err error) node {
 		}
 	case info.IsDir():
 		n.folder = p.cache.get(real, info)
-	case !filestate.Settled(info):
-		p.unverifiable.Store(true)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -123,11 +123,8 @@ func (p *probe) remember(path, real string, info fs.FileInfo, err error) node {
 
 // outdated reports whether a new probe might give another answer than p has given.
 func (p *probe) outdated() bool {
-	if p.unverifiable.Load() {
-		return true
-	}
 	p.mu.RLock()
-	seen := maps.Clone(p.nodes)
+	seen, checks := maps.Clone(p.nodes), slices.Clone(p.checks)
 	p.mu.RUnlock()
 	now := newProbe(p.cache)
 	for path, before := range seen {
@@ -135,7 +132,13 @@ func (p *probe) outdated() bool {
 			return true
 		}
 	}
-	return false
+	return slices.ContainsFunc(checks, func(holds func() bool) bool { return !holds() })
+}
+
+func (p *probe) addCheck(holds func() bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.checks = append(p.checks, holds)
 }
 
 func (n node) holds(now node) bool {
@@ -159,8 +162,12 @@ func (p *probe) RealPath(path string) (string, error) {
 }
 
 func (p *probe) ReadFile(path string) ([]byte, error) {
-	p.stat(path)
-	return os.ReadFile(path)
+	settled := filestate.Settled(p.stat(path).info)
+	data, err := os.ReadFile(path)
+	if !settled {
+		p.addCheck(func() bool { again, _ := os.ReadFile(path); return bytes.Equal(again, data) })
+	}
+	return data, err
 }
 
 func (p *probe) ReadDir(path string) ([]fs.DirEntry, error) {
@@ -169,8 +176,10 @@ func (p *probe) ReadDir(path string) ([]fs.DirEntry, error) {
 		return nil, n.err
 	}
 	if n.folder == nil {
-		p.unverifiable.Store(true)
-		return os.ReadDir(path)
+		entries, err := os.ReadDir(path)
+		same := func(a, b fs.DirEntry) bool { return a.Name() == b.Name() && a.Type() == b.Type() }
+		p.addCheck(func() bool { again, _ := os.ReadDir(path); return slices.EqualFunc(again, entries, same) })
+		return entries, err
 	}
 	if entries := n.folder.entries.Load(); entries != nil {
 		return *entries, nil
@@ -187,8 +196,10 @@ func (p *probe) IsSDK(dir string) bool {
 	if n.folder != nil {
 		return n.folder.isSDK.Get(func() bool { return sdk.IsSDK(dir) })
 	}
-	if n.err == nil && n.info.IsDir() {
-		p.unverifiable.Store(true)
+	if n.err != nil {
+		return false
 	}
-	return sdk.IsSDK(dir)
+	is := sdk.IsSDK(dir)
+	p.addCheck(func() bool { return sdk.IsSDK(dir) == is })
+	return is
 }

@@ -23,7 +23,6 @@ func (s *Snapshot) schemasOf(p *project.Project) *schemaSet {
 	return s.schemaSets.Get(p, func() *schemaSet {
 		set := s.gatherSchemas(p, false)
 		if set.pending {
-			s.disk.unverifiable.Store(true)
 			set.catalog = partialCatalog{set.catalog, sync.OnceValue(func() catalog.Catalog { return s.gatherSchemas(p, true).catalog })}
 		}
 		return set
@@ -40,6 +39,9 @@ func (s *Snapshot) gatherSchemas(p *project.Project, wait bool) *schemaSet {
 	var schemas []*schema.Schema
 	for i, file := range p.Schemas() {
 		l := loads[i]
+		if !l.settled || !l.isDone() && cache.inBackground(l) {
+			s.disk.addCheck(func() bool { return false }) // It is going to be read, or read again.
+		}
 		if !wait && cache.inBackground(l) && !l.isDone() {
 			set.pending, set.reports = true, append(set.reports, SchemaUse{Path: file.Path, Use: "is being read"})
 			continue

@@ -10,6 +10,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
+	"github.com/infra-lsp/infra-lsp/internal/filestate"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
@@ -167,7 +168,14 @@ func (s *Snapshot) content(path string) *content {
 		s.workspace.files.forget(path)
 		return unreadable(n.err)
 	}
-	return s.contents.Get(n.real, func() *content { return s.workspace.files.load(path, n.real, n.info) })
+	return s.contents.Get(n.real, func() *content {
+		settled := filestate.Settled(n.info)
+		c := s.workspace.files.load(path, n.real, n.info)
+		if !settled {
+			s.disk.addCheck(func() bool { return !c.isData && c.parsed().disk != nil && c.parsed().disk.Unchanged() })
+		}
+		return c
+	})
 }
 
 func (s *Snapshot) indexOverlays() map[string]*overlay {

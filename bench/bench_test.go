@@ -24,23 +24,17 @@ func taking(tool string, err error, times ...time.Duration) contender {
 	}}
 }
 
-func TestFailedPeerIsShownAndLeftOutOfRatios(t *testing.T) {
-	b := &bench{}
+func TestFailedPeerIsShown(t *testing.T) {
+	b := &bench{report: report{suite: "fix"}}
 	c := comparison{"work", b.race(effort{3, 3, 0},
 		taking(product, nil, 9*time.Second, time.Second, 2*time.Second),
 		taking("wrong", fmt.Errorf("%w: /home/someone", errWrong), time.Millisecond),
 		taking("hung", context.DeadlineExceeded),
 		taking("slow", nil, 6*time.Second, 6*time.Second, 6*time.Second))}
 	b.section("Title", "", costColumns("Work")...).addCosts(c)
-	b.faster("met", c.all[0], best(c.all[1:], wallOf), 3)
-	b.faster("missed", c.all[0], best(c.all[1:], wallOf), 5)
-	b.faster("alone", c.all[0], best(c.all[1:3], wallOf), 1)
-	page := b.page()
+	page := b.page("", "")
 	for _, want := range []string{
-		"| met | at least 3× the speed | 3.00× slow's speed | yes |",
-		"| missed | at least 5× the speed | 3.00× slow's speed | **no** |",
-		"| alone | at least 1× the speed | not measured | unknown |",
-		"| wrong | wrong answer |", "| hung | timed out |",
+		"| work | infra-lsp | 2.00 s |", "| wrong | wrong answer |", "| hung | timed out |",
 	} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %q:\n%s", want, page)
@@ -51,6 +45,20 @@ func TestFailedPeerIsShownAndLeftOutOfRatios(t *testing.T) {
 	}
 	if err := xml.Unmarshal([]byte(chart([]comparison{c})), new(struct{})); err != nil {
 		t.Errorf("the chart is not XML: %v", err)
+	}
+}
+
+func TestPartialRunKeepsOtherSections(t *testing.T) {
+	run := func(old, title string, suites ...string) string {
+		var r report
+		for _, r.suite = range suites {
+			r.section(title+" "+r.suite, "", "Work")
+		}
+		return r.page(old, "")
+	}
+	first := run("", "Old", "start", "fix", "data")
+	if got, want := run(first, "New", "fix"), strings.Replace(first, "Old fix", "New fix", 1); got != want || got == first {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

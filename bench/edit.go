@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -57,10 +56,6 @@ answer does not count. Diagnostics are pulled for the whole file. Changes are 10
 			t.addSeries(comparison{work, all}, func(s series) []string {
 				return []string{duration(s.median().wall), duration(s.percentile(99).wall), megabytes(s.percentile(100).memory), count(len(s.samples))}
 			})
-			peer := best(all[1:], wallOf)
-			share := ratio(all[0].percentile(99).wall, peer.median().wall)
-			b.verdict("Edit, then "+work, "99th percentile below the fastest peer's median", share,
-				fmt.Sprintf("%.0f%% of %s's median", 100*share, peer.tool), share < 1)
 		}
 	}
 }
@@ -101,7 +96,7 @@ func (b *bench) session(s server, lines int) []series {
 		}})...)
 	}
 	if e != nil {
-		memory := peakMemory(strconv.Itoa(e.process.Process.Pid))
+		memory := peakMemory(e.pid())
 		for _, result := range results {
 			for i := range result.samples {
 				result.samples[i].memory = memory

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -54,10 +55,14 @@ type editor struct {
 
 // open starts a server in a project and opens the main file, whose text is given.
 func (b *bench) open(s server, dir, env, text string) (*editor, error) {
+	return b.openFile(s, dir, env, mainFile, text)
+}
+
+func (b *bench) openFile(s server, dir, env, file, text string) (*editor, error) {
 	ctx, kill := context.WithCancel(context.Background())
 	e := &editor{
 		process: command(ctx, dir, env, s.argv), kill: kill, timeout: b.timeout, version: 1,
-		python: filepath.Join(env, "bin", "python"), uri: lsptest.URI(filepath.Join(dir, mainFile)),
+		python: filepath.Join(env, "bin", "python"), uri: lsptest.URI(filepath.Join(dir, file)),
 	}
 	in, err := e.process.StdoutPipe()
 	b.must(err)
@@ -88,6 +93,19 @@ func (e *editor) close() time.Duration {
 	_ = e.process.Wait() // It reports the kill.
 	e.conn.Close(context.Background())
 	return e.process.ProcessState.UserTime() + e.process.ProcessState.SystemTime()
+}
+
+func (e *editor) pid() string { return strconv.Itoa(e.process.Process.Pid) }
+
+// settle waits until the server has no more work, or gives up after some seconds.
+func (e *editor) settle() {
+	const step = 300 * time.Millisecond
+	for range 20 {
+		before := cpuTime(e.pid())
+		if time.Sleep(step); cpuTime(e.pid())-before < step/20 {
+			return
+		}
+	}
 }
 
 // listen answers the server's requests.
@@ -138,8 +156,12 @@ func position(line, column int) object { return object{"line": line, "character"
 
 // replaceLine sends a change of one line.
 func (e *editor) replaceLine(line int, text string) {
+	e.change(position(line, 0), position(line+1, 0), text+"\n")
+}
+
+func (e *editor) change(start, end object, text string) {
 	e.version++
-	change := object{"range": object{"start": position(line, 0), "end": position(line+1, 0)}, "text": text + "\n"}
+	change := object{"range": object{"start": start, "end": end}, "text": text}
 	e.notify("textDocument/didChange", object{"textDocument": object{"uri": e.uri, "version": e.version}, "contentChanges": []object{change}})
 }
 
@@ -153,7 +175,7 @@ type question struct {
 // ask repeats a question until the answer is right, and returns when that answer came. A server that
 // is still loading may refuse, or answer with what it has so far.
 func (e *editor) ask(q question) (time.Time, error) {
-	const patience, pause = 10 * time.Second, 2 * time.Millisecond
+	const patience, shortestPause = 10 * time.Second, 2 * time.Millisecond
 	params := lsptest.Document(e.uri)
 	if q.position != nil {
 		params["position"] = q.position
@@ -172,7 +194,7 @@ func (e *editor) ask(q question) (time.Time, error) {
 		case came.Sub(firstAnswer) > patience:
 			return came, fmt.Errorf("%w to %s: %.300s (error: %s)", errWrong, q.method, answer, fmt.Sprint(err))
 		}
-		time.Sleep(pause)
+		time.Sleep(max(shortestPause, came.Sub(firstAnswer)/50)) // Asking takes time from the answer.
 	}
 }
 
@@ -199,6 +221,12 @@ func describes(line, column int, name string) question {
 		return json.Unmarshal(answer, &hover) == nil && strings.Contains(strings.ReplaceAll(hover.Contents.Value, `\`, ""), name)
 	}}
 }
+
+// diagnosed asks for the file's diagnostics, whatever they are.
+var diagnosed = question{"textDocument/diagnostic", nil, func(answer []byte) bool {
+	var report struct{ Kind string }
+	return json.Unmarshal(answer, &report) == nil && report.Kind == "full"
+}}
 
 // faults asks for the file's diagnostics, which must have an error on the line exactly if it is faulty.
 func faults(line int, faulty bool) question {

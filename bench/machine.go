@@ -13,18 +13,20 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
-// describeMachine returns the paragraph on hardware, load and versions.
+// describeMachine words the hardware, and its load at this moment.
 func (b *bench) describeMachine() string {
 	load, _, _ := strings.Cut(b.read("/proc/loadavg"), " ")
+	return fmt.Sprintf("%s on %d cores of %s (%s) with %d GiB, at a load average of %s",
+		version(b.binary), runtime.NumCPU(), cmp.Or(procField("/proc/cpuinfo", "model name"), "an unnamed processor"),
+		runtime.GOARCH, (kilobytes("/proc/meminfo", "MemTotal")+1<<19)>>20, load)
+}
+
+func (b *bench) describeTools() string {
 	var peers []string
 	for _, name := range []string{"ty", "pyrefly", "ruff", "pyright"} {
 		peers = append(peers, name+" "+b.pin("peers", name))
 	}
-	return fmt.Sprintf("Measured on Linux (%s) with %d cores of %s and %d GiB of memory, at a load average of %s beforehand.\n"+
-		"The tools are %s built with %s, %s on Node %s.",
-		runtime.GOARCH, runtime.NumCPU(), cmp.Or(procField("/proc/cpuinfo", "model name"), "an unnamed processor"),
-		(kilobytes("/proc/meminfo", "MemTotal")+1<<19)>>20, load,
-		version(b.binary), runtime.Version(), strings.Join(peers, ", "), version("node"))
+	return fmt.Sprintf("The peers are %s on Node %s. %s is built with %s.", strings.Join(peers, ", "), version("node"), product, runtime.Version())
 }
 
 func version(program string) string {

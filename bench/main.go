@@ -29,18 +29,24 @@ var suites = []suite{
 	{"start", (*bench).start},
 	{"unused", (*bench).unused},
 	{"edit", (*bench).edit},
+	{"typing", (*bench).typing},
+	{"others", (*bench).others},
+	{"idle", (*bench).idle},
+	{"repository", (*bench).checkRepository},
 	{"fix", (*bench).fix},
 	{"check", (*bench).check},
 	{"diff", (*bench).diff},
 	{"scale", (*bench).scale},
+	{"data", (*bench).data},
 }
 
 // bench is one run of the benchmarks.
 type bench struct {
-	binary  string
-	scratch string
-	skipped []string // peers
-	timeout time.Duration
+	binary   string
+	scratch  string
+	checkout string   // of the large repository; may be empty
+	skipped  []string // peers
+	timeout  time.Duration
 	report
 }
 
@@ -65,9 +71,11 @@ func main() {
 		names = append(names, s.name)
 	}
 	b := &bench{}
-	only := flag.String("only", "", "run only these `suites`, of "+strings.Join(names, ","))
-	skip := flag.String("skip", "", "leave out these `peers`, of ty,pyrefly,pyright,ruff")
+	only := flag.String("only", "", "run only these `suites` and keep the figures of the others; of "+strings.Join(names, ","))
+	skip := flag.String("skip", "", "leave out these `peers`, which implies -print; of ty,pyrefly,pyright,ruff")
 	flag.StringVar(&b.binary, "binary", filepath.Join(testenv.Root(), "bin", product), "the `path` of infra-lsp")
+	flag.StringVar(&b.checkout, "repository", "", "a `checkout` of "+repositoryName+" at "+repositoryCommit[:12]+" (default: clone it into the tool cache)")
+	printOnly := flag.Bool("print", false, "print the tables, and leave docs/performance.md alone")
 	flag.DurationVar(&b.timeout, "timeout", 90*time.Second, "how long a tool may take for one answer")
 	flag.Parse()
 	chosen := choose(*only, names)
@@ -80,22 +88,24 @@ func main() {
 	b.must(err)
 	defer os.RemoveAll(b.scratch)
 
-	b.machine = b.describeMachine()
+	docs := filepath.Join(testenv.Root(), "docs")
+	pagePath := filepath.Join(docs, "performance.md")
 	for _, s := range suites {
-		if len(chosen) == 0 || slices.Contains(chosen, s.name) {
-			log.Print(s.name)
-			s.run(b)
+		if len(chosen) > 0 && !slices.Contains(chosen, s.name) {
+			continue
+		}
+		log.Print(s.name)
+		b.suite, b.conditions = s.name, b.describeMachine()
+		s.run(b)
+		fmt.Println(b.sections[len(b.sections)-1])
+		// Each suite is saved at once, so that one that cannot be set up costs no other's figures.
+		if !*printOnly && len(b.skipped) == 0 {
+			b.must(os.WriteFile(pagePath, []byte(b.page(b.read(pagePath), b.describeTools())), 0o644))
+			if s.name == "start" {
+				b.must(os.WriteFile(filepath.Join(docs, chartName), []byte(chart(b.starts)), 0o644))
+			}
 		}
 	}
-	if len(chosen)+len(b.skipped) > 0 {
-		fmt.Print(b.results())
-		return
-	}
-	docs := filepath.Join(testenv.Root(), "docs")
-	b.must(os.WriteFile(filepath.Join(docs, chartName), []byte(chart(b.starts)), 0o644))
-	b.must(os.WriteFile(filepath.Join(docs, "performance.md"), []byte(b.page()), 0o644))
-	fmt.Print(b.summary())
-	log.Print("wrote docs/performance.md")
 }
 
 // choose returns the items of a comma-separated list, and ends the program if one is not known.

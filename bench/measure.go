@@ -79,16 +79,6 @@ func wallOf(u usage) int64   { return int64(u.wall) }
 func cpuOf(u usage) int64    { return int64(u.cpu) }
 func memoryOf(u usage) int64 { return u.memory }
 
-// best returns the series with the lowest median cost, or an empty one if all failed.
-func best(all []series, cost func(usage) int64) (winner series) {
-	for _, s := range all {
-		if c := cost(s.median()); c > 0 && (winner.tool == "" || c < cost(winner.median())) {
-			winner = s
-		}
-	}
-	return winner
-}
-
 // failure words an error for the page, which must not show the paths in a tool's messages.
 func failure(err error) string {
 	switch {

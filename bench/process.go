@@ -3,6 +3,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -34,7 +35,8 @@ type outcome struct {
 	stdout string
 }
 
-// execute runs a command to its end. Exit code 1, which stands for findings, is no error.
+// execute runs a command to its end. Exit code 1, which stands for findings, is no error. With
+// another, the outcome comes with the error.
 func (b *bench) execute(dir, env string, argv ...string) (outcome, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), b.timeout)
 	defer cancel()
@@ -48,12 +50,17 @@ func (b *bench) execute(dir, env string, argv ...string) (outcome, error) {
 	began := time.Now()
 	err := cmd.Run()
 	wall := time.Since(began)
-	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1) {
-		return outcome{}, fmt.Errorf("%w: %.500s", errors.Join(ctx.Err(), err), b.read(stderr.Name()))
-	}
 	state := cmd.ProcessState
+	if state == nil {
+		return outcome{}, err
+	}
+	if state.ExitCode() == 1 {
+		err = nil
+	} else if err != nil {
+		err = fmt.Errorf("%w: %.500s", errors.Join(ctx.Err(), err), b.read(stderr.Name()))
+	}
 	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) << 10 //nolint:unconvert // It has 32 bits on some systems.
-	return outcome{usage{wall, state.UserTime() + state.SystemTime(), peak}, state.ExitCode(), b.read(stdout.Name())}, nil
+	return outcome{usage{wall, state.UserTime() + state.SystemTime(), peak}, state.ExitCode(), b.read(stdout.Name())}, err
 }
 
 // forgetOwnPeak lowers this process's peak memory to what it needs: Linux starts a child's peak at
@@ -74,6 +81,19 @@ func peakMemory(pid string) int64 {
 		}
 	}
 	return total
+}
+
+// cpuTime returns the CPU time that a running process has used.
+func cpuTime(pid string) time.Duration {
+	const tick = 10 * time.Millisecond // Linux reports in hundredths of a second on every processor.
+	stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+	if len(fields) < 13 {
+		return 0
+	}
+	user, _ := strconv.Atoi(fields[11])
+	system, _ := strconv.Atoi(fields[12])
+	return time.Duration(user+system) * tick
 }
 
 // procField returns the value of the first "name: value" line of a file, or "".

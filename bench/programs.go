@@ -137,3 +137,48 @@ func sharingFiles(files int) workload {
 	}
 	return w
 }
+
+const appender = `import pulumi_gcp as gcp
+
+from shared import rules
+
+rules.append(gcp.storage.BucketCorArgs(max_age_seconds=@))
+`
+
+// appendingModules is a program whose modules each add an Args object to one list.
+func appendingModules(modules int) workload {
+	w, program := workload{tree{"shared.py": "rules = []\n"}, modules}, "import pulumi_gcp as gcp\n\nimport shared\n"
+	for n := range modules {
+		w.files[numbered("part_@.py", n)] = numbered(appender, n)
+		program += numbered("import part_@\n", n)
+	}
+	w.files[mainFile] = program + "\ngcp.storage.Bucket(\"all\", location=\"EU\", cors=shared.rules)\n"
+	return w
+}
+
+const child = `
+class Site@(pulumi.ComponentResource):
+    def __init__(self, stack):
+        super().__init__("bench:index:Site@", "site-@", None, pulumi.ResourceOptions(parent=stack))
+        self.stack = stack
+        self.cors = [gcp.storage.BucketCorArgs(max_age_seconds=@)]
+        gcp.storage.Bucket("site-@", location=self.stack.region, cors=self.cors, opts=pulumi.ResourceOptions(parent=self))
+
+`
+
+const parent = `
+class Stack(pulumi.ComponentResource):
+    def __init__(self):
+        super().__init__("bench:index:Stack", "stack")
+        self.region = "EU"
+`
+
+// nestedComponents is a program with one component that keeps its children, each of which keeps it.
+func nestedComponents(children int) workload {
+	var classes, instances strings.Builder
+	for n := range children {
+		classes.WriteString(numbered(child, n))
+		instances.WriteString(numbered("        self.site_@ = Site@(self)\n", n))
+	}
+	return workload{tree{mainFile: preamble + classes.String() + parent + instances.String() + "\n\nStack()\n"}, children}
+}

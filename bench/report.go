@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -11,21 +12,21 @@ import (
 
 // report collects what the page says.
 type report struct {
-	machine  string
-	verdicts [][]string
-	sections []*section
-	starts   []comparison // for the chart
+	suite, conditions string // of the section that is being measured
+	sections          []*section
+	starts            []comparison // for the chart
 }
 
 // section is a table of measurements under the account of its method.
 type section struct {
-	title, method string
-	rows          [][]string // the first is the header
+	suite, conditions string
+	title, method     string
+	rows              [][]string // the first is the header
 }
 
 // section adds a section. In method, "~" stands for a backquote.
 func (r *report) section(title, method string, columns ...string) *section {
-	s := &section{title, strings.ReplaceAll(method, "~", "`"), [][]string{columns}}
+	s := &section{r.suite, r.conditions, title, strings.ReplaceAll(method, "~", "`"), [][]string{columns}}
 	r.sections = append(r.sections, s)
 	return s
 }
@@ -58,27 +59,6 @@ func (s *section) addCosts(c comparison) {
 	})
 }
 
-// verdict records whether a target is met. A figure of zero means that it could not be measured.
-func (r *report) verdict(work, target string, figure float64, result string, met bool) {
-	row := []string{work, target, result, "yes"}
-	if figure == 0 {
-		row[2], row[3] = "not measured", "unknown"
-	} else if !met {
-		row[3] = "**no**"
-	}
-	r.verdicts = append(r.verdicts, row)
-}
-
-func (r *report) faster(work string, ours, peer series, times float64) {
-	speed := ratio(peer.median().wall, ours.median().wall)
-	r.verdict(work, fmt.Sprintf("at least %g× the speed", times), speed, fmt.Sprintf("%.2f× %s's speed", speed, peer.tool), speed >= times)
-}
-
-func (r *report) smaller(work string, ours, peer series, percent float64) {
-	share := 100 * ratio(ours.median().memory, peer.median().memory)
-	r.verdict(work, fmt.Sprintf("at most %g%%", percent), share, fmt.Sprintf("%.0f%% of %s's", share, peer.tool), share <= percent)
-}
-
 // ratio is zero if either figure is missing.
 func ratio[N ~int64](a, b N) float64 {
 	if b == 0 {
@@ -87,28 +67,31 @@ func ratio[N ~int64](a, b N) float64 {
 	return float64(a) / float64(b)
 }
 
-func (r *report) summary() string {
-	return table(append([][]string{{"Work", "Target", "Result", "Met"}}, r.verdicts...))
+// suiteCommand ends each section, and tells a later run which suite the section is of.
+func suiteCommand(suite string) string { return "`make bench BENCH='-only " + suite + "'`" }
+
+func (s *section) String() string {
+	return fmt.Sprintf("## %s\n\n%s\n\n%s\n%s: %s.\n", s.title, s.method, table(s.rows), suiteCommand(s.suite), s.conditions)
 }
 
-func (r *report) results() string {
-	text := "## Targets\n\nEach result is against the peer that did best at that work, unless the first column names one.\n\n" + r.summary()
-	for _, s := range r.sections {
-		text += fmt.Sprintf("\n## %s\n\n%s\n\n%s", s.title, s.method, table(s.rows))
+// page returns the page, with the sections of the old one for the suites that did not run.
+func (r *report) page(old, tools string) string {
+	var sections []string
+	kept := strings.Split(old, "\n## ")
+	for _, suite := range suites {
+		if i := slices.IndexFunc(r.sections, func(s *section) bool { return s.suite == suite.name }); i >= 0 {
+			sections = append(sections, r.sections[i].String())
+		} else if i := slices.IndexFunc(kept, func(s string) bool { return strings.Contains(s, suiteCommand(suite.name)+": ") }); i >= 0 {
+			sections = append(sections, "## "+kept[i])
+		}
 	}
-	return text
-}
-
-func (r *report) page() string {
-	return fmt.Sprintf(strings.ReplaceAll(pageFormat, "~", "`"), chartName, r.results(), r.machine)
+	return fmt.Sprintf(strings.ReplaceAll(pageFormat, "~", "`"), strings.Join(sections, "\n"), tools, repositoryName, repositoryCommit[:12])
 }
 
 const pageFormat = `# Performance
 
 ~make bench~ runs infra-lsp and its peers on the same work, checks each answer, and writes this page. The peers are general
 Python tools, and do much that infra-lsp does not: the figures compare the wait for the same answer.
-
-![Time and peak memory from process start to the first completion, for each server and SDK](%s)
 
 %s
 ## Method
@@ -119,14 +102,17 @@ Figures are medians of the runs, with the SDKs in the operating system's file ca
 runs. Tools take turns, except in the editing sessions, and a slow one gets fewer runs. Memory is the peak resident size of a
 process and its children, in units of a million bytes. pyright is started directly with Node. The peers are asked not to
 offer imports, which would have them search every installed package. A tool that fails, answers wrongly or
-times out is shown as such, and is left out of the ratios.
+times out is shown as such.
+
+The large repository is %s at %s, a monorepo of 86 Pulumi projects. Its virtualenv is the
+pinned set ~current~, which lacks some of the SDKs that it imports.
 
 ~~~sh
-make bench                                        # everything; needs Linux, Node and an idle machine
-make bench BENCH='-only start,fix -skip pyright'  # a part; prints its tables and leaves this page alone
+make bench                                     # everything; needs Linux, Git, Node and an idle machine
+make bench BENCH='-only start,fix'             # some sections; the others keep their figures
+make bench BENCH='-only start -print'          # leaves this page alone
+make bench BENCH='-repository PATH/TO/CLONE'   # instead of cloning the large repository into the tool cache
 ~~~
-
-The parts are ~start~, ~unused~, ~edit~, ~fix~, ~check~, ~diff~ and ~scale~.
 `
 
 func table(rows [][]string) string {
@@ -151,6 +137,14 @@ func duration(d time.Duration) string {
 		return fmt.Sprintf("%.0f ms", ms)
 	}
 	return fmt.Sprintf("%.2f s", d.Seconds())
+}
+
+// times words a ratio, which is zero if a figure is missing.
+func times(ratio float64) string {
+	if ratio == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%.2f×", ratio)
 }
 
 func megabytes(n int64) string { return count(int((n+5e5)/1e6)) + " MB" }

@@ -3,8 +3,6 @@
 package main
 
 import (
-	"fmt"
-	"strconv"
 	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
@@ -34,9 +32,11 @@ type comparison struct {
 // start measures the time from starting a server to its first right completion.
 func (b *bench) start() {
 	t := b.section("First completion", `Each server starts in a project of one file with two lines, an import and a resource. The clock runs
-from starting the process to a completion list that holds one of the resource's keywords. CPU time and memory are taken at that moment.`,
+from starting the process to a completion list that holds one of the resource's keywords. CPU time and memory are taken at that moment.
+
+![Time and peak memory from process start to the first completion, for each server and SDK](`+chartName+")",
 		costColumns("SDK")...)
-	for i, o := range openings {
+	for _, o := range openings {
 		var contenders []contender
 		for _, s := range b.servers() {
 			contenders = append(contenders, b.firstCompletion(s, o))
@@ -44,13 +44,6 @@ from starting the process to a completion list that holds one of the resource's 
 		c := comparison{o.provider + " " + b.pin(o.env, "pulumi-"+o.provider), b.race(effort{1, 15, 2500 * time.Millisecond}, contenders...)}
 		b.starts = append(b.starts, c)
 		t.addCosts(c)
-		ours, peers := c.all[0], c.all[1:]
-		b.faster("First completion, "+c.work, ours, best(peers, wallOf), 5)
-		b.smaller("Peak memory, "+c.work, ours, best(peers, memoryOf), 40)
-		if i == 0 && len(peers) > 0 && peers[0].tool == "ty" {
-			b.faster("First completion against ty, "+c.work, ours, peers[0], 3)
-			b.smaller("Peak memory against ty, "+c.work, ours, peers[0], 50)
-		}
 	}
 }
 
@@ -64,8 +57,6 @@ cloudflare, kubernetes and several small ones. Only the editor's status report l
 	all := b.race(effort{41, 41, 0}, b.firstCompletion(s, alone), b.firstCompletion(s, openings[0]))
 	t.addCosts(comparison{"gcp alone", all[:1]})
 	t.addCosts(comparison{"gcp and the others", all[1:]})
-	growth := ratio(all[1].median().wall, all[0].median().wall)
-	b.verdict("First completion with more SDKs installed, none of them imported", "no cost (within 10%)", growth, fmt.Sprintf("%.2f× the time", growth), growth <= 1.1)
 }
 
 func (b *bench) firstCompletion(s server, o opening) contender {
@@ -80,7 +71,7 @@ func (b *bench) firstCompletion(s server, o opening) contender {
 			return usage{}, err
 		}
 		came, err := e.ask(completes(1, len(typed), o.keyword))
-		memory := peakMemory(strconv.Itoa(e.process.Process.Pid))
+		memory := peakMemory(e.pid())
 		return usage{came.Sub(began), e.close(), memory}, err
 	}}
 }

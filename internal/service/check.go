@@ -12,7 +12,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
-	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -78,7 +78,7 @@ func mayHint(f *workspace.File) bool { return reports(f, rules.ArgsClass) && why
 
 func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.IsStack() {
-		return stackconfig.Check(stackOf(f))
+		return stack.Check(stackOf(f))
 	}
 	found := lint.File(f.Program, f.Source, lint.Options{Keys: editorOptions(f).Keys, Enabled: func(rule string) bool { return reports(f, rule) }})
 	if f.HasSchemas() {

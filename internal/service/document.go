@@ -14,7 +14,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/navigate"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
-	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -63,7 +63,7 @@ func (d *Document) docOptions(plain bool) docs.Options {
 
 // CompletionTriggers returns the characters after which an editor should ask for completions.
 func CompletionTriggers() []string {
-	return append(completion.TriggerCharacters(), stackconfig.Trigger)
+	return append(completion.TriggerCharacters(), stack.Trigger)
 }
 
 // Completions is a ranked list of candidates.
@@ -76,9 +76,9 @@ type Completions struct {
 // question, or "".
 func (d *Document) Complete(offset int, trigger string) Completions {
 	if d.file.IsStack() {
-		return Completions{Result: stackconfig.Complete(stackOf(d.file), offset)}
+		return Completions{Result: stack.Complete(stackOf(d.file), offset)}
 	}
-	if trigger == stackconfig.Trigger {
+	if trigger == stack.Trigger {
 		return Completions{}
 	}
 	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
@@ -101,7 +101,7 @@ func (c Completions) Describe(index int, plain bool) string {
 // Hover documents the code at offset, as Markdown or as plain text.
 func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
 	if d.file.IsStack() {
-		return stackconfig.Hover(stackOf(d.file), offset, plain)
+		return stack.Hover(stackOf(d.file), offset, plain)
 	}
 	return ask(d, offset, func(p *eval.Program) (docs.Hover, bool) {
 		return hover.At(p, d.file.Source, offset, d.docOptions(plain))

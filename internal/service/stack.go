@@ -6,25 +6,25 @@ import (
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
-	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
-func stackOf(f *workspace.File) stackconfig.File {
-	stack := stackconfig.File{Text: f.Text}
+func stackOf(f *workspace.File) stack.File {
+	file := stack.File{Text: f.Text}
 	if program := f.Project.Program; program != nil {
 		// A program in another language has its own versions of the providers.
 		if program.Runtime != "" && program.Runtime != "python" {
-			return stack
+			return file
 		}
-		stack.Project = program.Name
+		file.Project = program.Name
 	}
-	stack.Packages = f.Catalog().Packages()
+	file.Packages = f.Catalog().Packages()
 	opened := sync.OnceValue(func() []string { return configNamespaces(f) })
-	stack.IsRead = func(namespace, name string) bool {
+	file.IsRead = func(namespace, name string) bool {
 		return mentions(f, namespace+":"+name) || (slices.Contains(opened(), namespace) || slices.Contains(opened(), "") && mentions(f, namespace)) && mentions(f, name)
 	}
-	return stack
+	return file
 }
 
 // configNamespaces returns the names that the repository's programs pass to pulumi.Config. One that is

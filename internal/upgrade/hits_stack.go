@@ -6,21 +6,21 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
-	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 )
 
 // StackHits returns the keys of a stack's configuration that the new version lacks or deprecates, and
 // the old one does not, and those whose values change shape. It does not heed ignore comments.
-func (d *Diff) StackHits(stack stackconfig.File) []finding.Finding {
-	if !slices.Contains(stack.Packages, d.Old) {
+func (d *Diff) StackHits(file stack.File) []finding.Finding {
+	if !slices.Contains(file.Packages, d.Old) {
 		return nil
 	}
-	under := func(p *catalog.Package) stackconfig.File {
-		stack.Packages, stack.Strict = []*catalog.Package{p}, true
-		return stack
+	under := func(p *catalog.Package) stack.File {
+		file.Packages, file.Strict = []*catalog.Package{p}, true
+		return file
 	}
-	known, reshaped := stackconfig.Check(under(d.Old)), d.reshapedKeys(under(d.Old))
-	found := slices.DeleteFunc(stackconfig.Check(under(d.New)), func(f finding.Finding) bool {
+	known, reshaped := stack.Check(under(d.Old)), d.reshapedKeys(under(d.Old))
+	found := slices.DeleteFunc(stack.Check(under(d.New)), func(f finding.Finding) bool {
 		return slices.ContainsFunc(known, func(old finding.Finding) bool {
 			return old.Span == f.Span && (old.Rule == f.Rule || old.Rule == rules.UnknownConfig)
 		})
@@ -42,7 +42,7 @@ func (d *Diff) StackHits(stack stackconfig.File) []finding.Finding {
 }
 
 // reshapedKeys returns the keys whose values do not have their setting's new shape, or may not.
-func (d *Diff) reshapedKeys(stack stackconfig.File) (found []finding.Finding) {
+func (d *Diff) reshapedKeys(file stack.File) (found []finding.Finding) {
 	changed := map[*catalog.Property]located{}
 	for _, p := range d.queue {
 		for _, delta := range p.deltas {
@@ -51,7 +51,7 @@ func (d *Diff) reshapedKeys(stack stackconfig.File) (found []finding.Finding) {
 			}
 		}
 	}
-	for _, key := range stackconfig.Keys(stack) {
+	for _, key := range stack.Keys(file) {
 		l, ok := changed[key.Property]
 		if !ok || l.to == "" && key.Shape != rules.AnyShape && key.Shape == rules.ShapeOf(l.after.Type) {
 			continue

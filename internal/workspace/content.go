@@ -17,7 +17,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-	"github.com/infra-lsp/infra-lsp/internal/stackconfig"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // content is one version of a file. It never changes, and snapshots share it while the file stays the same.
@@ -67,10 +67,10 @@ func parse(path, text string) *parsed {
 }
 
 func parseStack(text string) *parsed {
-	tree := stackconfig.Tree(text)
-	p := &parsed{text: text, ignores: finding.ReadIgnores(text, tree.Comments).Silences}
-	if len(tree.Errors) > 0 {
-		p.fault = &SyntaxError{tree.Errors[0].Start, tree.Errors[0].Message}
+	document := yaml.Parse(text)
+	p := &parsed{text: text, ignores: finding.ReadIgnores(text, document.Comments).Silences}
+	if document.Error != nil {
+		p.fault = &SyntaxError{document.Error.Offset, document.Error.Message}
 	}
 	return p
 }

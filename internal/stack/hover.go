@@ -1,4 +1,4 @@
-package stackconfig
+package stack
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/docs"

@@ -1,4 +1,4 @@
-package stackconfig
+package stack
 
 import (
 	"strings"

@@ -33,7 +33,6 @@ if any breaks. --format also takes sarif, github and markdown.`,
 			if o.Fix && len(o.Paths) == 0 {
 				return usageError("--fix needs a PATH")
 			}
-			g.gcPercent = 100 // Reading two whole SDKs leaves much garbage.
 			return exitCode(g.newRun(o.Paths).Diff(o))
 		},
 	}

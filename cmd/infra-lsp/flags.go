@@ -1,10 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -19,12 +19,11 @@ import (
 
 // globals is what every command shares.
 type globals struct {
-	out, err  *terminal.Stream
-	settings  project.Settings // a command adds the flags for its own settings
-	format    string
-	dir       string
-	started   bool // the arguments were accepted
-	gcPercent int  // for a command that needs another than newRun's
+	out, err *terminal.Stream
+	settings project.Settings // a command adds the flags for its own settings
+	format   string
+	dir      string
+	started  bool // the arguments were accepted
 }
 
 // moreFormats is the annotation in which a command lists its formats besides text and json, with spaces.
@@ -76,8 +75,11 @@ func (g *globals) options() workspace.Options {
 
 // newRun starts a command that works on paths and then exits.
 func (g *globals) newRun(paths []string) *cli.Run {
-	// Most of what a run allocates stays in use to its end. This much covers some thousands of files.
-	delayCollection(192<<20, cmp.Or(g.gcPercent, 400))
+	if os.Getenv("GOGC") == "" {
+		// Most of what a run allocates stays in use to its end, so collecting half as often saves a
+		// seventh of its time for a twentieth more memory.
+		debug.SetGCPercent(200)
+	}
 	return cli.NewRun(context.Background(), g.options(), paths, os.Stdin, g.out, g.err)
 }
 

@@ -3,17 +3,12 @@ package main
 import (
 	"errors"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/infra-lsp/infra-lsp/internal/lsp"
 )
-
-// heapFloor is the size of a block that is never touched, and so takes no memory, but that the garbage
-// collector counts as live. Without it, a collection would run at every keystroke in a long file.
-const heapFloor = 24 << 20
 
 func newServeCommand(g *globals) *cobra.Command {
 	command := &cobra.Command{
@@ -29,8 +24,6 @@ a stream of LSP messages.`,
 			if term.IsTerminal(int(os.Stdin.Fd())) {
 				g.err.Printf("infra-lsp is waiting for an editor's messages on standard input. Press Ctrl+C to leave.\n")
 			}
-			delayCollection(2*heapFloor, 100) // The block itself would start one, before the first answer.
-			defer runtime.KeepAlive(make([]byte, heapFloor))
 			server := lsp.New(lsp.Options{Version: versionString(), Workspace: g.options(), Log: os.Stderr})
 			err := server.Serve(os.Stdin, os.Stdout)
 			if errors.Is(err, lsp.ErrNoShutdown) {

@@ -3,6 +3,7 @@ package project
 import (
 	"io/fs"
 	"iter"
+	"strings"
 	"sync"
 )
 
@@ -89,12 +90,13 @@ func (f *Finder) folder(path string, entries []fs.DirEntry) *folder {
 }
 
 func readMarks(s *System, path string, entries []fs.DirEntry) (marks mark) {
+	prefix := strings.TrimSuffix(path, s.native("/")) + s.native("/")
 	for i, name := range markNames {
 		if entries != nil {
 			if hasEntry(entries, name) {
 				marks |= 1 << i
 			}
-		} else if _, err := s.FS.Stat(s.join(path, name)); err == nil {
+		} else if _, err := s.FS.Stat(prefix + name); err == nil {
 			marks |= 1 << i
 		}
 	}

@@ -176,11 +176,11 @@ func (w *walker) enter(dir, real string, ignores *ruleSet) {
 		w.fail(dir, err)
 		return
 	}
-	if len(entries) == 0 {
+	if len(entries) == 0 || w.outside && holdsStandardLibrary(entries) {
 		return
 	}
 	// An SDK is a package, which spares other folders the stat.
-	if d := w.finder.folder(dir, entries); !d.installed() && !(w.outside && holdsStandardLibrary(entries)) && (!d.has(markInit) || !d.isSDK()) {
+	if d := w.finder.folder(dir, entries); !d.installed() && (!d.has(markInit) || !d.isSDK()) {
 		w.visit(d, real, entries, ignores)
 	}
 }

@@ -72,7 +72,14 @@ func search(file io.ReaderAt, word []byte) (found bool, size int64, err error) {
 }
 
 // IsData reports, without parsing or keeping it, whether the file at path is large and has no import.
-func (h *host) IsData(path string) bool { return h.snapshot.content(path).isData }
+func (h *host) IsData(path string) bool {
+	if info := h.snapshot.disk.stat(path).info; h.snapshot.overlays[path] == nil && (info == nil || !mayBeData(path, info.Size())) {
+		return false
+	}
+	return h.snapshot.content(path).isData
+}
+
+func (h *host) isUnusedData(path string) bool { return h.IsData(path) && !h.isImported(path) }
 
 // isImported reports whether an import in the repository has the name of the module at path.
 func (h *host) isImported(path string) bool {
@@ -81,7 +88,10 @@ func (h *host) isImported(path string) bool {
 		name = filepath.Base(filepath.Dir(path))
 	}
 	isName := func(part syntax.Ident) bool { return part.Text == name }
-	return slices.ContainsFunc(h.Files(), func(importer string) (found bool) {
+	return slices.ContainsFunc(h.walk(), func(importer string) (found bool) {
+		if h.IsData(importer) {
+			return false
+		}
 		source := h.Source(importer)
 		if source == nil || !strings.Contains(source.Tree.Source, name) {
 			return false

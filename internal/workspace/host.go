@@ -56,14 +56,9 @@ func (h *host) Installable(path string) bool {
 	return s.finder.Installable(path)
 }
 
-// Files leaves out the data files, which can use nothing. Source reads one if an import leads to it.
+// Files leaves out the data files that nothing imports.
 func (h *host) Files() []string {
-	return h.files.Get(func() []string {
-		return slices.DeleteFunc(slices.Clone(h.walk()), func(path string) bool {
-			info := h.snapshot.disk.stat(path).info
-			return (info == nil || mayBeData(path, info.Size())) && h.IsData(path)
-		})
-	})
+	return h.files.Get(func() []string { return slices.DeleteFunc(slices.Clone(h.walk()), h.isUnusedData) })
 }
 
 // walk returns the repository's Python files, sorted, with the buffers that have not been saved yet.

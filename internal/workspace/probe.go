@@ -71,8 +71,12 @@ func (p *probe) stat(path string) node {
 	if seen {
 		return n
 	}
-	parent, real, name := node{}, path, filepath.Base(path)
-	if dir := filepath.Dir(path); dir != path {
+	parent, real := node{}, path
+	dir, name := filepath.Split(path) // Dir would clean the path again, which is most of the time for an absent one.
+	if name != "" && dir != "" {
+		if len(dir) > len(filepath.VolumeName(dir))+1 {
+			dir = dir[:len(dir)-1]
+		}
 		if parent = p.stat(dir); parent.real != dir {
 			real = filepath.Join(parent.real, name)
 		}

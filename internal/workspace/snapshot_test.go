@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -203,5 +205,95 @@ func BenchmarkKeystroke(b *testing.B) {
 		if problems := d.file(d.snapshot(), "infra/__main__.py").MissingImports(); len(problems) > 0 {
 			b.Fatal(problems)
 		}
+	}
+}
+
+func TestOutdated(t *testing.T) {
+	for name, change := range map[string]func(*disk){
+		"nothing":          nil,
+		"an edit":          func(d *disk) { d.write("app/b.py", "x = 2") },
+		"a deletion":       func(d *disk) { d.must(os.Remove(d.path("app/b.py"))) },
+		"a module":         func(d *disk) { d.write("app/absent.py", "") },
+		"a package":        func(d *disk) { d.write("app/absent/__init__.py", "") },
+		"a file elsewhere": func(d *disk) { d.write("other/d.py", "") },
+		"a setting":        func(d *disk) { d.write("infra-lsp.toml", "keys = 'camel'") },
+		"an upgrade":       func(d *disk) { d.install(".venv", "2.0.0") },
+	} {
+		for _, aged := range []bool{false, true} {
+			d := newDisk(t)
+			d.install(".venv", "1.0.0")
+			d.write("infra-lsp.toml", "keys = 'snake'")
+			for _, name := range []string{"app/a.py", "app/b.py", "other/c.py"} {
+				d.write(name, "x = 1")
+			}
+			if aged {
+				d.age()
+			}
+			look := func(s *Snapshot) string {
+				f := d.file(s, "app/a.py")
+				seen := fmt.Sprint(f.host.Files(), f.Project.Settings.Keys, f.Catalog().Package("pulumi_demo").Version)
+				for _, name := range []string{"app/b.py", "app/absent.py", "app/absent/__init__.py"} {
+					if source := f.host.Source(d.path(name)); source != nil {
+						seen += name + source.Tree.Source
+					}
+				}
+				return seen
+			}
+			s := d.snapshot()
+			before := look(s)
+			if change != nil {
+				change(d)
+			}
+			if outdated, differs := s.Outdated(), look(s.Renewed()) != before; outdated != (change != nil) || differs != outdated {
+				t.Errorf("after %s (aged: %v), outdated is %v and a new snapshot differs: %v", name, aged, outdated, differs)
+			}
+		}
+	}
+}
+
+func TestDataFilesArePassedOver(t *testing.T) {
+	rows := "ROWS = [\n" + strings.Repeat("  ('important', 1),  # import duty\n", dataSize/30) + "]\n"
+	d := newDisk(t)
+	d.write("a.py", "from tables import used\nunused = 1\n")
+	d.write("unused.py", rows)
+	d.write("plain.py", "#"+strings.Repeat(" ", dataSize))
+	d.write("tables/used.py", rows)
+	d.write("late.py", rows+"import a\n")
+	d.write("dynamic.py", rows+"__import__('a')\n")
+	d.SetOverlay("open.py", rows)
+	s := d.snapshot()
+	for name, passedOver := range map[string]bool{"unused.py": true, "plain.py": true, "open.py": true, "tables/used.py": false, "late.py": false, "dynamic.py": false} {
+		_, err := s.File(name)
+		listed := slices.Contains(d.file(s, "a.py").host.Files(), d.path(name))
+		if errors.Is(err, ErrData) != passedOver || listed == passedOver || err != nil && !passedOver {
+			t.Errorf("%s: listed is %v, and the error is %v", name, listed, err)
+		}
+	}
+	if source := d.file(s, "a.py").host.Source(d.path("unused.py")); source == nil || source.Tree.Source != rows {
+		t.Error("a data file cannot be read on demand")
+	}
+}
+
+func TestPreviewDoesNotWalk(t *testing.T) {
+	d := newDisk(t)
+	d.write("app/a.py", "import pulumi_own, pulumi_absent")
+	d.write("lib/pulumi_own.py", "")
+	d.file(d.snapshot(), "app/a.py").MissingImports()
+	s := d.snapshot()
+	if missing := d.file(s, "app/a.py").Preview("").MissingImports(); len(missing) != 1 || missing[0].Import != "pulumi_absent" {
+		t.Errorf("got %+v", missing)
+	}
+	if d.write("lib/new/b.py", ""); s.Outdated() {
+		t.Error("the snapshot has listed a folder that the file has nothing to do with")
+	}
+}
+
+func TestStackFileIsNoPython(t *testing.T) {
+	d := newDisk(t)
+	d.write("Pulumi.dev.yaml", "config:\n  a:b: 1 # infra-lsp: ignore[x]\n  c: [\n")
+	f := d.file(d.snapshot(), "Pulumi.dev.yaml")
+	at := strings.Index(f.Text, "a:b")
+	if !f.IsStack() || f.Fault == nil || !f.Ignores(at, "x") || f.Ignores(at, "y") || f.host.Source(f.Path) != nil {
+		t.Errorf("got %+v", f)
 	}
 }

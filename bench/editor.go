@@ -23,8 +23,9 @@ type object = lsptest.Object
 
 // server is a language server and how to start it.
 type server struct {
-	name string
-	argv []string
+	name   string
+	argv   []string
+	pushes bool // it is asked to send diagnostics of its own accord
 }
 
 // servers returns infra-lsp and then its peers.
@@ -32,10 +33,10 @@ func (b *bench) servers() []server {
 	// The package's own launcher would add Python's start-up, and a look for updates, to pyright's time.
 	pyright := filepath.Join(testenv.SitePackages(b, "peers"), "pyright", "dist", "langserver.index.js")
 	return []server{
-		{product, []string{b.binary, "serve"}},
-		{"ty", []string{b.peer("ty"), "server"}},
-		{"pyrefly", []string{b.peer("pyrefly"), "lsp"}},
-		{"pyright", []string{"node", pyright, "--stdio"}},
+		{name: product, argv: []string{b.binary, "serve"}},
+		{name: "ty", argv: []string{b.peer("ty"), "server"}},
+		{name: "pyrefly", argv: []string{b.peer("pyrefly"), "lsp"}},
+		{name: "pyright", argv: []string{"node", pyright, "--stdio"}},
 	}
 }
 
@@ -76,6 +77,9 @@ func (b *bench) openFile(s server, dir, env, file, text string) (*editor, error)
 	go e.listen()
 
 	capabilities := lsptest.With(lsptest.Rich(), "textDocument.diagnostic.dynamicRegistration", true)
+	if s.pushes {
+		capabilities = lsptest.Without(capabilities, "textDocument.diagnostic")
+	}
 	root := lsptest.URI(dir)
 	params := object{"processId": nil, "rootUri": root, "capabilities": capabilities, "workspaceFolders": []object{{"uri": root, "name": "bench"}}}
 	if _, err := e.call("initialize", params); err != nil {

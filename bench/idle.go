@@ -13,7 +13,7 @@ import (
 func (b *bench) idle() {
 	const window = 10 * time.Second
 	t := b.section("An idle server", `A server has given the diagnostics of one program, and has had up to 6 s to come to rest. Its CPU time is then taken over
-10 s, to a hundredth of a second. The editor does not watch files for it.`, "Project", "Tool", "Share of a core", "Peak memory")
+10 s, to a hundredth of a second. The editor has diagnostics pushed, which leaves it to the server when to compute them.`, "Project", "Tool", "Share of a core", "Peak memory")
 	current, repository := testenv.Venv(b, "current"), b.repository()
 	program := repositoryCode + typingSites[0].file
 	cases := []struct{ name, dir, env, file string }{
@@ -26,6 +26,7 @@ func (b *bench) idle() {
 	for i, c := range cases {
 		results[i] = make([]series, len(b.withTy()))
 		for j, s := range b.withTy() {
+			s.pushes = true
 			e, err := b.openSettled(s, c.dir, c.env, c.file)
 			if results[i][j] = (series{tool: s.name, err: err}); err == nil {
 				editors[&results[i][j]] = e

@@ -133,6 +133,28 @@ type DocSource interface {
 	DocText(start, end int) string
 }
 
+// PropertyDocs returns the documentation of each property of o. It costs little more than that of one,
+// if their source has the method DocTexts.
+func PropertyDocs(o *Object) []string {
+	docs := make([]Doc, len(o.Properties))
+	var source DocSource
+	shared := true
+	for i, p := range o.Properties {
+		if docs[i] = p.Doc; p.Doc.Source != nil {
+			shared = shared && (source == nil || source == p.Doc.Source)
+			source = p.Doc.Source
+		}
+	}
+	if batch, ok := source.(interface{ DocTexts([]Doc) []string }); ok && shared {
+		return batch.DocTexts(docs)
+	}
+	texts := make([]string, len(docs))
+	for i, d := range docs {
+		texts[i] = d.Text()
+	}
+	return texts
+}
+
 // Text returns the documentation as the provider wrote it.
 func (d Doc) Text() string {
 	if d.Source == nil {

@@ -71,6 +71,32 @@ func (f *file) DocText(start, end int) string {
 	if !ok {
 		return ""
 	}
+	return docText(raw)
+}
+
+// DocTexts is DocText for documentation that lies close together, in one read. An empty Doc gives "".
+func (f *file) DocTexts(docs []catalog.Doc) []string {
+	texts := make([]string, len(docs))
+	start, end := int32(maxFileSize), int32(0)
+	for _, d := range docs {
+		if d.Source != nil {
+			start, end = min(start, d.Start), max(end, d.End)
+		}
+	}
+	b := buffers.Get().(*buffer)
+	defer buffers.Put(b)
+	if raw, ok := f.read(b, int(start), int(end)); ok {
+		for i, d := range docs {
+			if d.Source != nil {
+				texts[i] = docText(raw[d.Start-start : d.End-start])
+			}
+		}
+	}
+	return texts
+}
+
+// docText returns the value of a piece of a docstring, in memory of its own.
+func docText(raw string) string {
 	// The line end keeps a last quote or backslash of the text from touching the closing quotes.
 	literal := word{text: `"""` + dedent(raw) + "\n" + `"""`, kind: syntax.TokenString}
 	return strings.TrimSpace(strings.ToValidUTF8(message(literal), "\uFFFD"))

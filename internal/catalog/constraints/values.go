@@ -1,0 +1,73 @@
+package constraints
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/infra-lsp/infra-lsp/internal/doctext"
+	"github.com/infra-lsp/infra-lsp/internal/suggest"
+)
+
+// Values is a list of strings that the documentation gives.
+type Values struct {
+	Listed []string
+	// Mentioned are the other words in code font, which may be values too.
+	Mentioned []string
+	// Closed says that the list claims to be whole. It may still lag behind the cloud.
+	Closed bool
+}
+
+const value = "(?:`\"?[\\w.:/+-]+\"?`|\"[\\w.:/+-]+\"|'[\\w.:/+-]+'|[A-Z][A-Za-z0-9_]+)(?: \\((?:the )?[dD]efault\\))?"
+
+// wholeList is a sentence that lists two or more values, and nothing else.
+var wholeList = pattern(`^(?:(?:The )?(?:[Vv]alid|[Pp]ossible|[Aa]llowed|[Aa]ccepted|[Aa]vailable|[Ss]upported) (?:values|options)(?: are:?|:)|(?:Must be one of|One of):?) ` +
+	value + `(?:(?:,? (?:and|or) |, | \| )` + value + `)+$`)
+
+func readValues(doc string) *Values {
+	list := doctext.Values(doc)
+	if len(list.Values) == 0 {
+		return nil
+	}
+	v := &Values{Listed: list.Values, Closed: list.Closed}
+	if !v.Closed && !mentions(doc, "comma", "Comma", "combination", "ARN", "custom", "Custom", "can also", "may also", "other value") {
+		v.Closed = slices.ContainsFunc(sentences(doc), wholeList().MatchString)
+	}
+	// A value that is named elsewhere, as the default may be, is one too.
+	for i, quoted := range strings.Split(doc, "`") {
+		if quoted = strings.Trim(quoted, `"'`); i%2 == 1 && !list.Closed && !slices.Contains(v.Listed, quoted) {
+			v.Mentioned = append(v.Mentioned, quoted)
+		}
+	}
+	return v
+}
+
+// Misspelled returns the listed value that text is surely meant to be: it differs only in the marks between
+// its words, or by one letter in a long word. Values that differ in a digit or in an abbreviation, as
+// "gp2" and "gp3" do, are often both right.
+func Misspelled(text string, listed []string) (meant string, ok bool) {
+	const longWord = 6
+	words := func(s string) []string {
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune("_- ", r) })
+	}
+	typed := words(text)
+	for _, candidate := range listed {
+		known := words(candidate)
+		if strings.EqualFold(text, candidate) {
+			continue
+		}
+		if strings.Join(typed, "") == strings.Join(known, "") {
+			return candidate, true
+		}
+		if len(typed) != len(known) || suggest.Distance(strings.Join(typed, " "), strings.Join(known, " ")) != 1 {
+			continue
+		}
+		for i, word := range typed {
+			isLetters := !strings.ContainsFunc(word+known[i], func(r rune) bool { return !unicode.IsLetter(r) })
+			if word != known[i] && len(known[i]) >= longWord && isLetters {
+				return candidate, true
+			}
+		}
+	}
+	return "", false
+}

@@ -69,8 +69,8 @@ func cursorAt(p *eval.Program, s *eval.Source, offset int) *cursor {
 		}
 	default:
 		c.span.Start = len(strings.TrimRightFunc(src[:offset], isWordRune))
-		if name := c.bareArgument(s.Tree); name != nil {
-			c.Resolver, c.node = p.Resolver(s), name
+		if n := c.wordNode(s.Tree); n != nil {
+			c.Resolver, c.node = p.Resolver(s), n
 			return c
 		}
 	}
@@ -92,17 +92,29 @@ func cursorAt(p *eval.Program, s *eval.Source, offset int) *cursor {
 	return c
 }
 
-// bareArgument returns the word at the cursor if it is a whole positional argument, as a keyword is
-// while it is typed. The tree then has the node already, and the file need not be parsed again.
-func (c *cursor) bareArgument(tree *syntax.Module) *syntax.Name {
-	name, ok := syntax.NodeAt(tree, c.span.End).(*syntax.Name)
-	if !ok || c.typed() == "" || name.Range() != (text.Span{Start: c.span.Start, End: c.end}) {
+// wordNode returns the node whose keyword or attribute the word at the cursor is, or the word itself if it
+// is a whole positional argument, as a keyword is while it is typed. The file then need not be parsed and
+// evaluated again with a placeholder, and completion shares its work with the diagnostics.
+func (c *cursor) wordNode(tree *syntax.Module) syntax.Node {
+	if c.typed() == "" {
 		return nil
 	}
-	if arg, ok := name.Parent().(*syntax.Arg); !ok || arg.Range() != name.Range() {
-		return nil
+	word := text.Span{Start: c.span.Start, End: c.end}
+	switch n := syntax.NodeAt(tree, c.span.End-1).(type) {
+	case *syntax.Arg:
+		if n.Keyword.Span == word {
+			return n
+		}
+	case *syntax.Attribute:
+		if n.Attr.Span == word {
+			return n
+		}
+	case *syntax.Name:
+		if arg, ok := n.Parent().(*syntax.Arg); ok && arg.Range() == word {
+			return n
+		}
 	}
-	return name
+	return nil
 }
 
 // tokenAt returns the token that offset is in or at the end of.
@@ -163,7 +175,7 @@ func (c *cursor) enterString(tok syntax.Token) (patch string, ok bool) {
 	return patch, true
 }
 
-// inBrackets reports whether the string tok starts an element of a display, as far as the text before it shows.
+// inBrackets reports whether the string tok starts an element of a literal, as far as the text before it shows.
 func (c *cursor) inBrackets(tok syntax.Token) bool {
 	before := strings.TrimRight(c.src[:tok.Start], " \t")
 	return before != "" && strings.ContainsAny(before[len(before)-1:], "{[,\r\n")

@@ -155,7 +155,7 @@ func (q *request) entrySnippet(head string, typ *catalog.Type, snake bool) strin
 	return t.snippet.String()
 }
 
-// hasLaterSibling reports whether the call or the display that n is an entry of has another after it.
+// hasLaterSibling reports whether the call or the literal that n is an entry of has another after it.
 func hasLaterSibling(n syntax.Node) bool {
 	switch n.Parent().(type) {
 	case *syntax.Arg, *syntax.Item:

@@ -128,13 +128,13 @@ func (d diffReport) tally() string {
 
 // outcome says what the changes mean for the program.
 func (d diffReport) outcome() string {
-	broken, mendable := 0, 0
+	broken, fixable := 0, 0
 	for _, f := range d.Findings {
 		if isBreaking(f) {
 			broken++
 		}
 		if len(f.Fixes) > 0 && f.Fixes[0].Safe {
-			mendable++
+			fixable++
 		}
 	}
 	var parts []string
@@ -146,8 +146,8 @@ func (d diffReport) outcome() string {
 	} else {
 		parts = append(parts, fmt.Sprintf("Found %s and %s in %s.", terminal.Count(broken, "error"), terminal.Count(len(d.Findings)-broken, "warning"), files))
 	}
-	if mendable > 0 {
-		parts = append(parts, fmt.Sprintf("--fix mends %d of them.", mendable))
+	if fixable > 0 {
+		parts = append(parts, fmt.Sprintf("--fix mends %d of them.", fixable))
 	}
 	if len(d.Errors) > 0 {
 		parts = append(parts, "Not everything could be done; see the errors.")

@@ -77,7 +77,7 @@ func renamings(dir string, group []*Change, staged, backups []string) ([]renamin
 			return nil, err
 		}
 		_, backup := filepath.Split(backups[i])
-		entries[i] = renaming{filepath.ToSlash(relative), filepath.Base(staged[i]), backup, digest(c.File.Disk.Data), digest(c.Data)}
+		entries[i] = renaming{filepath.ToSlash(relative), filepath.Base(staged[i]), backup, digest([]byte(c.File.Disk.Data)), digest(c.Data)}
 	}
 	return entries, nil
 }

@@ -87,7 +87,7 @@ func (r *Run) loadStdin(name string) Stdin {
 		r.warn(Place{Path: r.Path(path)}, "passed over: it %s", why)
 	} else if files := r.loadFiles([]string{path}); len(files) == 1 {
 		input.File = files[0]
-		input.File.Form, input.File.Disk = form, &workspace.Disk{Data: input.Data}
+		input.File.Form, input.File.Disk = form, &workspace.Disk{Data: string(input.Data)}
 	}
 	return input
 }

@@ -77,7 +77,7 @@ func (r *Run) printPatch(c *Change) {
 	path := r.Path(c.File.Path)
 	parts := changedParts(c.File.Text, c.Edits)
 	if !r.Out.Terminal {
-		r.Out.Printf("%s", unified(path, string(c.File.Disk.Data), string(c.Data), parts))
+		r.Out.Printf("%s", unified(path, c.File.Disk.Data, string(c.Data), parts))
 		return
 	}
 	for i, line := range strings.Split(strings.TrimSuffix(unified(path, c.File.Text, c.Text, parts), "\n"), "\n") {

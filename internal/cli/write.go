@@ -34,7 +34,7 @@ func (w writer) replace(group []*Change) {
 	}()
 	for i, c := range group {
 		if staged[i], c.err = stage(c.File.Disk, c.Data); c.err == nil && i < len(group)-1 {
-			backups[i], c.err = stage(c.File.Disk, c.File.Disk.Data)
+			backups[i], c.err = stage(c.File.Disk, []byte(c.File.Disk.Data))
 		}
 		if c.err != nil {
 			return

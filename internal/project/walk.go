@@ -62,12 +62,12 @@ func (f *Finder) OutOfScope(path string) string {
 	return f.outOfScope(path, f.folderOf(path), false)
 }
 
-// Foreign reports whether the file at an absolute path is part of a virtualenv or an SDK.
-func (f *Finder) Foreign(path string) bool { return f.folderOf(path).foreign() != "" }
+// IsInstalled reports whether the file at an absolute path is part of a virtualenv or an SDK.
+func (f *Finder) IsInstalled(path string) bool { return f.folderOf(path).whyInstalled() != "" }
 
 // outOfScope is OutOfScope for a file in d, or for d itself.
 func (f *Finder) outOfScope(path string, d *folder, isDir bool) string {
-	if why := d.foreign(); why != "" {
+	if why := d.whyInstalled(); why != "" {
 		return why
 	}
 	exclude := d.project().exclude
@@ -81,10 +81,10 @@ func (f *Finder) outOfScope(path string, d *folder, isDir bool) string {
 	return ""
 }
 
-// foreign says why the folder holds installed code and not the user's, or returns "".
-func (d *folder) foreign() string {
+// whyInstalled says why the folder holds installed code and not the user's, or returns "".
+func (d *folder) whyInstalled() string {
 	for at := range d.ancestors() {
-		if at.installed() {
+		if at.isEnvironment() {
 			return "is inside a virtualenv"
 		}
 		if at.isSDK() {
@@ -97,9 +97,9 @@ func (d *folder) foreign() string {
 	return ""
 }
 
-// installed reports whether the folder is a Python environment or a part of one. A project that is its
+// isEnvironment reports whether the folder is a Python environment or a part of one. A project that is its
 // own virtualenv loses only the environment's folders.
-func (d *folder) installed() bool {
+func (d *folder) isEnvironment() bool {
 	switch d.system.base(d.path) {
 	case "site-packages", "dist-packages":
 		return true
@@ -146,7 +146,7 @@ func (w *walker) start(p string) {
 	}
 	why := f.outOfScope(p, d, info.IsDir())
 	if why == "" {
-		why = realFolder.foreign()
+		why = realFolder.whyInstalled()
 	}
 	if why == "" && !info.IsDir() && !w.takesStack(p) && !slices.Contains([]string{".py", ".pyi", ".pyw", ""}, strings.ToLower(path.Ext(s.base(p)))) {
 		why = "is not a Python file"
@@ -180,7 +180,7 @@ func (w *walker) enter(dir, real string, ignores *ruleSet) {
 		return
 	}
 	// An SDK is a package, which spares other folders the stat.
-	if d := w.finder.folder(dir, entries); !d.installed() && (!d.has(markInit) || !d.isSDK()) {
+	if d := w.finder.folder(dir, entries); !d.isEnvironment() && (!d.has(markInit) || !d.isSDK()) {
 		w.visit(d, real, entries, ignores)
 	}
 }
@@ -211,7 +211,7 @@ func (w *walker) visit(d *folder, real string, entries []fs.DirEntry, ignores *r
 		case entry.Type().IsRegular():
 			files = append(files, foundFile{child, childReal})
 		case s.isFile(child): // a link; dead ones, such as an editor's lock, are passed over
-			if target := s.real(child); w.everything && !w.finder.Foreign(target) || w.finder.OutOfScope(target) == "" {
+			if target := s.real(child); w.everything && !w.finder.IsInstalled(target) || w.finder.OutOfScope(target) == "" {
 				files = append(files, foundFile{child, target})
 			}
 		}

@@ -31,7 +31,7 @@ func (w *walker) followLinks(realRoot string) {
 			if s.contains(real, realRoot) || slices.ContainsFunc(walked, func(dir string) bool { return s.contains(dir, real) }) {
 				continue
 			}
-			if target := f.folder(real, nil); !target.shared() && target.foreign() == "" {
+			if target := f.folder(real, nil); !target.shared() && target.whyInstalled() == "" {
 				walked = append(walked, real)
 				w.enter(link, real, nil)
 			}

@@ -43,7 +43,7 @@ func (d *Document) Baseline(last *Baseline) *Baseline {
 	full, preview := d.findings(), d.Preview(b).findings()
 	b.added, b.withdrawn = without(full, preview, wording), without(preview, full, placement)
 	if d.file.Fault != nil && last != nil {
-		// Broken code gets fewer findings, and those that were withdrawn must stay so when it is mended.
+		// Broken code gets fewer findings, and those that were withdrawn must stay so when it is fixed.
 		b.withdrawn = append(b.withdrawn, without(last.Follow(d.Text).withdrawn, slices.Concat(full, preview), placement)...)
 	}
 	return b

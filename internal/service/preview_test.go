@@ -64,7 +64,7 @@ func TestWithdrawalOutlastsASyntaxError(t *testing.T) {
 	content, withdrawn := marked("«f»(1)\n")
 	b := documentWith(t, content+"(").Baseline(&Baseline{text: content, withdrawn: withdrawn})
 	if got := b.Follow(content).correct(withdrawn); len(got) > 0 {
-		t.Errorf("once the error is mended, a preview shows %+v", got)
+		t.Errorf("once the error is fixed, a preview shows %+v", got)
 	}
 	if got := documentWith(t, content).Baseline(b).withdrawn; len(got) > 0 {
 		t.Errorf("an analysis of valid code keeps %+v", got)

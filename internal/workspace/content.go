@@ -110,17 +110,18 @@ func (c *fileCache) load(path, real string, info fs.FileInfo) *content {
 		c.byPath.Store(path, loaded)
 		return loaded.content
 	}
-	var err error
-	if disk.Data, err = readFile(real, info); err != nil {
+	data, err := readFile(real, info)
+	if err != nil {
 		c.forget(path)
 		return unreadable(err)
 	}
 	// A file that is only touched, or read again because it was fresh, keeps its Source.
 	var p parsed
-	if last.disk != nil && !last.isData && bytes.Equal(last.disk.Data, disk.Data) {
-		p = *last.parsed()
+	if last.disk != nil && !last.isData && last.disk.Data == string(data) {
+		p, disk.Data = *last.parsed(), last.disk.Data
 	} else {
-		p = *decodeAndParse(path, disk.Data)
+		p = *decodeAndParse(path, data)
+		disk.Data = p.bytes(data)
 	}
 	p.disk, loaded.parsed = &disk, func() *parsed { return &p }
 	c.byPath.Store(path, loaded)
@@ -128,13 +129,21 @@ func (c *fileCache) load(path, real string, info fs.FileInfo) *content {
 }
 
 func readAndParse(path string, disk Disk) *parsed {
-	var err error
-	if disk.Data, err = readFile(disk.Path, disk.Info); err != nil {
+	data, err := readFile(disk.Path, disk.Info)
+	if err != nil {
 		return &parsed{err: fserror.Cause(err)}
 	}
-	p := decodeAndParse(path, disk.Data)
-	p.disk = &disk
+	p := decodeAndParse(path, data)
+	p.disk, disk.Data = &disk, p.bytes(data)
 	return p
+}
+
+// bytes returns the data that p was decoded from as a string, which for UTF-8 takes no more memory.
+func (p *parsed) bytes(data []byte) string {
+	if p.text == string(data) {
+		return p.text
+	}
+	return string(data)
 }
 
 func decodeAndParse(path string, data []byte) *parsed {

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -21,7 +20,7 @@ var errTooLarge = fmt.Errorf("larger than the limit of %d MiB", MaxFileSize>>20)
 type Disk struct {
 	Path string // with its links resolved
 	Info fs.FileInfo
-	Data []byte
+	Data string // the bytes
 	// settled means that any later write shows in Info. A file that had just been written can change
 	// again within its time stamp, and only Data tells.
 	settled bool
@@ -30,7 +29,7 @@ type Disk struct {
 // Unchanged reports whether the file is still as it was read.
 func (d *Disk) Unchanged() bool {
 	if !d.settled {
-		if data, err := readFile(d.Path, d.Info); err != nil || !bytes.Equal(data, d.Data) {
+		if data, err := readFile(d.Path, d.Info); err != nil || string(data) != d.Data {
 			return false
 		}
 	}

@@ -67,7 +67,7 @@ func (h *host) walk() []string {
 		finder := h.snapshot.finder
 		files := finder.Files(h.repository)
 		for path := range h.snapshot.overlays {
-			if strings.HasSuffix(path, ".py") && finder.RepositoryOf(path) == h.repository && !finder.Foreign(path) {
+			if strings.HasSuffix(path, ".py") && finder.RepositoryOf(path) == h.repository && !finder.IsInstalled(path) {
 				files = append(files, path)
 			}
 		}

@@ -1,5 +1,5 @@
 // Package lookup lists the names that are valid at a place in a program: the parameters of a call,
-// the keys of a dict, the attributes of a value, the steps of a property path. It asks the resolver
+// the keys of a dict, the attributes of a value, the steps of a property path. It asks the evaluator
 // for every type, and gives completion, hover and navigation one view of the answer.
 package lookup
 
@@ -10,8 +10,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// DictOf returns the display in which key stands as a key, or nil. A key that has no colon yet can
-// make its dict read as a set. For d[key] it returns the display that made d.
+// DictOf returns the literal in which key stands as a key, or nil. A key that has no colon yet can
+// make its dict read as a set. For d[key] it returns the literal that made d.
 func DictOf(r *eval.Resolver, key syntax.Expr) syntax.Expr {
 	switch parent := key.Parent().(type) {
 	case *syntax.Subscript:

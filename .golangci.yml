@@ -209,6 +209,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/core
+            - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
             - github.com/infra-lsp/infra-lsp/internal/docs
             - github.com/infra-lsp/infra-lsp/internal/doctext
             - github.com/infra-lsp/infra-lsp/internal/finding

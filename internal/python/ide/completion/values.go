@@ -2,6 +2,7 @@ package completion
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
@@ -20,6 +21,11 @@ func (ctx valueContext) complete(q *request) candidates.Result {
 	if arg, ok := ctx.value.Parent().(*syntax.Arg); ok && places == nil {
 		if f, ok := lookup.KeywordField(q.Resolver, arg); ok { // an option of the core package
 			places = []eval.Place{{Type: f.Type, Property: f.Property, Owner: f.Owner}}
+		}
+	}
+	if d, ok := lookup.DocumentAt(q.Resolver, ctx.value); ok {
+		if subjects := d.Strings(q.typed()); subjects != nil {
+			return q.documentStrings(subjects, seen)
 		}
 	}
 	for _, place := range places {
@@ -48,6 +54,21 @@ func (ctx valueContext) complete(q *request) candidates.Result {
 		offered = append(offered, q.valueTemplate(places[0], q.snakeIn(ctx.value))...)
 	}
 	return q.ranked(offered)
+}
+
+// documentStrings offers the strings of a JSON document that are not listed yet.
+func (q *request) documentStrings(subjects []docs.Subject, listed []string) candidates.Result {
+	var offered []candidates.Candidate
+	growing := false
+	for _, subject := range subjects {
+		if value := subject.Value; !slices.Contains(listed, value.String()) {
+			item := candidates.Item{Label: value.Text, Kind: candidates.Value, Detail: value.Doc.Text(), Text: q.stringText(value.Text), Doc: subject}
+			offered, growing = append(offered, candidates.Candidate{Item: item}), growing || strings.HasSuffix(value.Text, ":")
+		}
+	}
+	result := q.ranked(offered)
+	result.Incomplete = result.Incomplete || growing // the editor must ask again after the colon
+	return result
 }
 
 // listedBeside returns the other strings of the list that e is an element of, as source.

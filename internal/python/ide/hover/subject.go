@@ -88,6 +88,13 @@ func stringSubject(r *eval.Resolver, s *syntax.Str, offset int) (docs.Subject, t
 	if paths, ok := lookup.PathsAt(r, s); ok {
 		return pathSubject(paths, r.Source().Tree.Source, s.Parts[0].Body, offset)
 	}
+	if d, ok := lookup.DocumentAt(r, s); ok {
+		for _, subject := range d.Strings(text) {
+			if strings.EqualFold(subject.Value.Text, text) {
+				return subject, s.Span
+			}
+		}
+	}
 	return choiceSubject(r, s, docs.Choice{Text: text, IsString: true}), s.Span
 }
 

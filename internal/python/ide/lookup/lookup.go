@@ -34,7 +34,7 @@ func DictOf(r *eval.Resolver, key syntax.Expr) syntax.Expr {
 }
 
 // Keys returns the fields that dict can have. A dict whose brackets were forgotten, where a list of
-// objects is expected, has those of an element.
+// objects is expected, has those of an element. One in a JSON document has the keys of that.
 func Keys(r *eval.Resolver, dict syntax.Expr) catalog.Fields {
 	objects := r.Objects(dict)
 	if objects == nil {
@@ -42,6 +42,11 @@ func Keys(r *eval.Resolver, dict syntax.Expr) catalog.Fields {
 			if place.Type.Kind == catalog.KindList {
 				objects = append(objects, r.Candidates(place.Type.Elem, dict)...)
 			}
+		}
+	}
+	if objects == nil {
+		if d, ok := DocumentAt(r, dict); ok {
+			return d.Keys()
 		}
 	}
 	return catalog.FieldsOf(objects...)

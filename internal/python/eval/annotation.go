@@ -8,24 +8,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// InAnnotation reports whether e is, or is part of, an annotation.
-func InAnnotation(e syntax.Expr) bool {
-	for {
-		switch p := e.Parent().(type) {
-		case *syntax.Subscript, *syntax.Seq, *syntax.Binary, *syntax.Attribute:
-			e = p.(syntax.Expr)
-		case *syntax.Param:
-			return p.Annotation == e
-		case *syntax.AnnAssign:
-			return p.Annotation == e
-		case *syntax.FuncDef:
-			return p.Returns == e
-		default:
-			return false
-		}
-	}
-}
-
 // Mention is a class that an annotation names.
 type Mention struct {
 	Value Value
@@ -38,52 +20,69 @@ type Mention struct {
 	// Indirect says that the name stands in a type alias or a TypedDict, or in a generic type whose
 	// shape is not known, so Path and Expr are not to be relied on.
 	Indirect bool
+	// Validated says that Annotated gives the type a validator.
+	Validated bool
+	// Rivalled says that its union has a member besides None and Output, which may take a dict in its stead.
+	Rivalled bool
 }
 
 // Mentions returns what the names in an annotation stand for, None included.
-func (r *Resolver) Mentions(annotation syntax.Expr) []Mention {
+func (p *Program) Mentions(annotation syntax.Expr) []Mention {
 	if annotation == nil {
 		return nil
 	}
-	type question struct{ syntax.Expr }
-	return remember(r, question{annotation}, []Mention(nil), func() []Mention {
-		source := r.SourceOf(annotation)
-		a := annotationReader{r, source, source.names().scopeOf(annotation)}
-		return a.read(annotation)
-	})
-}
-
-// Denotes returns what a name, dotted or not, would stand for at the node at. The name may be part
-// of a quoted annotation, or of another place in the same file.
-func (r *Resolver) Denotes(name syntax.Expr, at syntax.Node) []Value {
-	source := r.SourceOf(at)
-	return annotationReader{r, source, source.names().scopeOf(at)}.denotes(name)
+	found, known := p.mentions.Load(annotation)
+	if !known {
+		found, _ = p.mentions.LoadOrStore(annotation, annotationReader{Program: p, read: map[syntax.Node][]Mention{}}.at(annotation))
+	}
+	return found.([]Mention)
 }
 
 // FieldMentions returns what the annotations of a TypedDict's fields name, each as Indirect.
-func (r *Resolver) FieldMentions(def *syntax.ClassDef) []Mention {
-	var found []Mention
-	for _, field := range r.Constructor(def).Fields {
-		step := Step{Kind: InDict, Key: fieldName(field), Known: true}
-		found = append(found, indirect(nest(step, r.Mentions(field.Annotation)))...)
+func (p *Program) FieldMentions(def *syntax.ClassDef) []Mention {
+	return annotationReader{Program: p, read: map[syntax.Node][]Mention{}}.fields(def)
+}
+
+type annotationReader struct {
+	*Program
+	annotation syntax.Expr               // the one that gives the file and the scope
+	read       map[syntax.Node][]Mention // nil for one that is being read, since aliases may be recursive
+}
+
+// maxMentions keeps aliases that repeat each other from doubling at each level.
+const maxMentions = 256
+
+func (a annotationReader) at(annotation syntax.Expr) []Mention {
+	found, known := a.read[annotation]
+	if !known && a.SourceOf(annotation) != nil {
+		a.annotation, a.read[annotation] = annotation, nil
+		found = a.mentionsIn(annotation)
+		found = found[:min(len(found), maxMentions)]
+		a.read[annotation] = found
+	}
+	return slices.Clip(found)
+}
+
+func (a annotationReader) fields(def *syntax.ClassDef) (found []Mention) {
+	for _, owner := range a.MRO(def) {
+		for _, stmt := range owner.Body {
+			if field, ok := stmt.(*syntax.AnnAssign); ok {
+				step := Step{Kind: InDict, Key: syntax.LastName(field.Target), Known: true}
+				found = append(found, indirect(nest(step, a.at(field.Annotation)))...)
+			}
+		}
 	}
 	return found
 }
 
-type annotationReader struct {
-	*Resolver
-	source *Source
-	scope  *scope
-}
-
-func (a annotationReader) read(e syntax.Expr) []Mention {
+func (a annotationReader) mentionsIn(e syntax.Expr) []Mention {
 	switch e := e.(type) {
 	case *syntax.Const:
 		return []Mention{{Value: Literal{e}, Expr: e}}
 	case *syntax.Str:
 		if len(e.Parts) == 1 {
-			if quoted, ok := syntax.ParseExpr(a.source.Tree.Source, e.Parts[0].Body); ok {
-				return a.read(quoted)
+			if quoted, ok := syntax.ParseExpr(a.SourceOf(a.annotation).Tree.Source, e.Parts[0].Body); ok {
+				return a.mentionsIn(quoted)
 			}
 		}
 	case *syntax.Binary:
@@ -91,8 +90,11 @@ func (a annotationReader) read(e syntax.Expr) []Mention {
 	case *syntax.Subscript:
 		return a.readGeneric(e)
 	case *syntax.Name, *syntax.Attribute:
+		if upper := a.upperBound(e); upper != nil {
+			return indirect(a.at(upper))
+		}
 		var found []Mention
-		for _, v := range a.denotes(e) {
+		for _, v := range a.Denotes(e, a.annotation) {
 			found = append(found, a.readNamed(e, v)...)
 		}
 		return found
@@ -100,35 +102,22 @@ func (a annotationReader) read(e syntax.Expr) []Mention {
 	return nil
 }
 
-func (a annotationReader) denotes(e syntax.Expr) []Value {
-	switch e := e.(type) {
-	case *syntax.Name:
-		if sym := a.scope.lookup(e.Text); sym != nil && len(sym.binds) == 1 {
-			if alias := aliased(sym.binds[0]); alias != nil {
-				return []Value{Literal{alias}}
+// upperBound returns B if e names the type parameter of "def f[T: B]" or "class C[T: B]", or nil.
+func (a annotationReader) upperBound(e syntax.Expr) syntax.Expr {
+	name, _ := e.(*syntax.Name)
+	for n := a.annotation.Parent(); name != nil && n != nil; n = n.Parent() {
+		var params []*syntax.Param
+		switch n := n.(type) {
+		case *syntax.FuncDef:
+			params = n.TypeParams
+		case *syntax.ClassDef:
+			params = n.TypeParams
+		}
+		for _, p := range params {
+			if p.Name.Text == name.Text {
+				return p.Annotation
 			}
 		}
-		return a.lookupValues(a.source, a.scope, e.Text)
-	case *syntax.Attribute:
-		return each(a.denotes(e.Value), func(v Value) []Value { return a.Attribute(v, e.Attr.Text) })
-	}
-	return unknown
-}
-
-// aliased returns the type that "Name = type" or "type Name = type" gives a name, or nil.
-func aliased(bind syntax.Node) syntax.Expr {
-	var value syntax.Expr
-	switch stmt := bind.Parent().(type) {
-	case *syntax.TypeAlias:
-		return stmt.Value
-	case *syntax.Assign:
-		value = stmt.Value
-	case *syntax.AnnAssign:
-		value = stmt.Value
-	}
-	switch value.(type) {
-	case *syntax.Subscript, *syntax.Binary, *syntax.Str:
-		return value
 	}
 	return nil
 }
@@ -136,11 +125,11 @@ func aliased(bind syntax.Node) syntax.Expr {
 func (a annotationReader) readNamed(e syntax.Expr, v Value) []Mention {
 	found := []Mention{{Value: v, Expr: e}}
 	switch v := v.(type) {
-	case Literal:
-		return indirect(a.Mentions(v.Expr))
+	case typeAlias:
+		return indirect(a.at(v.value))
 	case UserClass:
-		if a.class(v.Def).typedDict {
-			found = append(found, a.FieldMentions(v.Def)...)
+		if a.isTypedDict(v.Def) {
+			found = append(found, a.fields(v.Def)...)
 		}
 	}
 	return found
@@ -151,7 +140,7 @@ func (a annotationReader) readGeneric(e *syntax.Subscript) []Mention {
 	if tuple, ok := e.Index.(*syntax.Seq); ok && len(tuple.Elems) > 0 {
 		args = tuple.Elems
 	}
-	head := a.read(e.Value)
+	head := a.mentionsIn(e.Value)
 	var name string
 	if len(head) == 1 {
 		name = genericName(head[0].Value)
@@ -161,26 +150,32 @@ func (a annotationReader) readGeneric(e *syntax.Subscript) []Mention {
 		return a.readUnion(args)
 	case "optional":
 		return append(a.readUnion(args), Mention{Value: Optional{e}, Expr: e})
-	case "annotated", "final", "classvar", "required", "notrequired", "readonly":
-		return a.read(args[0])
+	case "annotated":
+		validated := slices.ContainsFunc(args[1:], func(e syntax.Expr) bool {
+			call, ok := e.(*syntax.Call)
+			return !ok || syntax.LastName(call.Func) != "Field"
+		})
+		return edited(a.mentionsIn(args[0]), func(m *Mention) { m.Validated = m.Validated || validated })
+	case "final", "classvar", "required", "notrequired", "readonly":
+		return a.mentionsIn(args[0])
 	case "literal":
 		return nil
 	case "inputtype":
-		return alsoDict(a.read(args[0]))
+		return alsoDict(a.mentionsIn(args[0]))
 	case "input":
-		return nest(*insideOutput, a.read(args[0]))
+		return nest(*insideOutput, a.mentionsIn(args[0]))
 	case "output", "awaitable":
-		return append(head, nest(*insideOutput, a.read(args[0]))...)
+		return append(head, nest(*insideOutput, a.mentionsIn(args[0]))...)
 	case "list", "sequence", "mutablesequence", "iterable", "iterator", "collection", "generator":
-		return append(head, nest(*anyElement, a.read(args[0]))...)
+		return append(head, nest(*anyElement, a.mentionsIn(args[0]))...)
 	case "dict", "mapping", "mutablemapping":
-		return append(head, nest(*anyEntry, a.read(args[len(args)-1]))...)
+		return append(head, nest(*anyEntry, a.mentionsIn(args[len(args)-1]))...)
 	case "tuple":
 		for i, arg := range args {
-			if isConst(args[len(args)-1], syntax.Ellipsis) {
+			if last, ok := args[len(args)-1].(*syntax.Const); ok && last.Kind == syntax.Ellipsis {
 				i = -1
 			}
-			head = append(head, nest(Step{Kind: InList, Index: i}, a.read(arg))...)
+			head = append(head, nest(Step{Kind: InList, Index: i}, a.mentionsIn(arg))...)
 		}
 		return head
 	}
@@ -188,7 +183,7 @@ func (a annotationReader) readGeneric(e *syntax.Subscript) []Mention {
 		if _, isList := n.(*syntax.Seq); isList {
 			return true
 		}
-		head = append(head, indirect(nest(*anyElement, a.read(n.(syntax.Expr))))...)
+		head = append(head, indirect(nest(*anyElement, a.mentionsIn(n.(syntax.Expr))))...)
 		return false
 	})
 	return head
@@ -208,7 +203,7 @@ func genericName(v Value) string {
 func (a annotationReader) readUnion(members []syntax.Expr) []Mention {
 	var found []Mention
 	for _, member := range members {
-		for _, m := range a.read(member) {
+		for _, m := range a.mentionsIn(member) {
 			if !slices.Contains(found, m) { // aliases that repeat each other would double at each level
 				found = append(found, m)
 			}
@@ -217,6 +212,9 @@ func (a annotationReader) readUnion(members []syntax.Expr) []Mention {
 	for i, m := range found {
 		found[i].AlsoDict = m.AlsoDict || slices.ContainsFunc(found, func(other Mention) bool {
 			return sameShape(m.Path, other.Path) && takesDictFor(other.Value, m.Value)
+		})
+		found[i].Rivalled = m.Rivalled || m.Path == nil && slices.ContainsFunc(found, func(other Mention) bool {
+			return other.Path == nil && other.Value != m.Value && !isNone(other.Value) && genericName(other.Value) != "output" && !takesDictFor(other.Value, m.Value)
 		})
 	}
 	return found
@@ -271,55 +269,10 @@ func alsoDict(mentions []Mention) []Mention {
 	return edited(mentions, func(m *Mention) { m.AlsoDict = true })
 }
 
-// declaredNone returns Optional if the annotation allows None.
-func (r *Resolver) declaredNone(annotation syntax.Expr) []Value {
-	for _, m := range r.Mentions(annotation) {
-		if NoneOrigin(m.Value) != nil && sameShape(m.Path, nil) {
-			return []Value{Optional{annotation}}
-		}
-	}
-	return nil
-}
-
-// withDeclared adds what an annotation says to values that are partly out of sight.
-func (r *Resolver) withDeclared(values []Value, annotation syntax.Expr) []Value {
-	if annotation == nil || !slices.Contains(values, Value(Unknown{})) {
-		return values
-	}
-	return union(values, r.declaredNone(annotation), each(r.Mentions(annotation), func(m Mention) []Value {
-		return union(declaredValue(m), describedBy(m, annotation))
-	}))
-}
-
-func declaredValue(m Mention) []Value {
-	wrapped := m.Path.is(InOutput) && m.Path.Next == nil
-	switch v := m.Value.(type) {
-	case Member:
-		if o, ok := v.Member.(*catalog.Object); ok && o.Role == catalog.Output && (m.Path == nil || wrapped) {
-			return []Value{Data{catalog.TypeOf(o), wrapped}}
-		}
-		if resource, ok := v.Member.(*catalog.Resource); ok && m.Path == nil {
-			return []Value{Instance{Resource: resource}}
-		}
-	case UserClass:
-		if m.Path == nil {
-			return []Value{UserInstance(v)}
-		}
-	case Core:
-		if m.Path == nil && v.Name == "Output" {
-			return []Value{AnyOutput{}}
-		}
-		if m.Path == nil && v.Name == "Config" {
-			return []Value{CoreInstance{Name: v.Name}}
-		}
-	}
-	return nil
-}
-
 // annotationType returns the catalog type that an annotation's Args classes and TypedDicts make up, or nil.
-func (r *Resolver) annotationType(annotation syntax.Expr) *catalog.Type {
+func (p *Program) annotationType(annotation syntax.Expr) *catalog.Type {
 	var members []*catalog.Type
-	for _, m := range r.Mentions(annotation) {
+	for _, m := range p.Mentions(annotation) {
 		member, _ := m.Value.(Member)
 		o, _ := member.Member.(*catalog.Object)
 		if twin, ok := member.Member.(*catalog.Twin); ok {

@@ -27,59 +27,37 @@ type Callee struct {
 }
 
 // Callee returns the resource, get, function or Args class that call certainly runs, or nil.
-func (r *Resolver) Callee(call *syntax.Call) *Callee {
-	return r.calleeOf(r.Value(call.Func))
-}
+func (r *Resolver) Callee(call *syntax.Call) *Callee { return r.calleeOf(r.Value(call.Func)) }
 
-func (r *Resolver) calleeOf(v Value) *Callee {
+func (p *Program) calleeOf(v Value) *Callee {
+	type query struct{ Value }
 	switch v := v.(type) {
 	case Getter:
-		return &Callee{GetCall, v.Resource, v.Resource.Getter().State}
+		return Cached(p, query{v}, func() *Callee { return &Callee{GetCall, v.Resource, v.Resource.Getter().State} })
 	case UserClass:
 		// class Logs(Bucket) without an __init__ of its own takes what Bucket takes.
-		if c := r.class(v.Def); c.resource != nil && c.foreign == nil && r.inherited(v.Def, "__init__") == nil {
-			return r.calleeOf(Member{c.resource})
-		}
-	case Member:
-		switch m := v.Member.(type) {
-		case *catalog.Resource:
-			return &Callee{ResourceCall, m, m.Inputs}
-		case *catalog.Function:
-			return &Callee{FunctionCall, m, m.Inputs}
-		case *catalog.Object:
-			if IsArgsClass(m) {
-				return &Callee{ArgsCall, m, m}
+		bases := filter(p.Bases(v.Def), func(base Value) bool { _, own := base.(UserClass); return !own })
+		if base, ok := only[Member](bases); ok && p.Constructor(v.Def) == nil && len(v.Def.Decorators) == 0 {
+			if _, ok := base.Member.(*catalog.Resource); ok {
+				return p.calleeOf(base)
 			}
 		}
+	case Member:
+		return Cached(p, query{v}, func() *Callee {
+			switch m := v.Member.(type) {
+			case *catalog.Resource:
+				return &Callee{ResourceCall, m, m.Inputs}
+			case *catalog.Function:
+				return &Callee{FunctionCall, m, m.Inputs}
+			case *catalog.Object:
+				if IsArgsClass(m) {
+					return &Callee{ArgsCall, m, m}
+				}
+			}
+			return nil
+		})
 	}
 	return nil
-}
-
-// isStatic reports whether e is a dotted name that starts at no parameter, and ends in no method's
-// name. Only such a callee is taken for a class of an SDK, which spares a search at every x.method().
-func (r *Resolver) isStatic(e syntax.Expr) bool {
-	if attribute, ok := e.(*syntax.Attribute); ok && attribute.Attr.Text == strings.ToLower(attribute.Attr.Text) {
-		return false
-	}
-	root := RootName(e)
-	return root != nil && !slices.ContainsFunc(r.SourceOf(root).Binding(root).Binds, func(bind syntax.Node) bool {
-		_, isParam := bind.(*syntax.Param)
-		return isParam
-	})
-}
-
-// RootName returns a in a.b.c, or nil.
-func RootName(e syntax.Expr) *syntax.Name {
-	for {
-		switch n := e.(type) {
-		case *syntax.Name:
-			return n
-		case *syntax.Attribute:
-			e = n.Value
-		default:
-			return nil
-		}
-	}
 }
 
 // IsArgsClass reports whether programs call o to build an input.
@@ -87,16 +65,18 @@ func IsArgsClass(o *catalog.Object) bool {
 	return o.Role == catalog.Input || o.Role == catalog.ResourceInputs
 }
 
-// ArgsClass returns the Args class that e is a call of, or nil.
+// ArgsClass returns the Args class that e is a call of by name, or nil.
 func (r *Resolver) ArgsClass(e syntax.Expr) *catalog.Object {
-	if call, ok := e.(*syntax.Call); ok && r.isStatic(call.Func) && !r.namesResourceOrFunction(call.Func) {
-		if m, ok := r.Value(call.Func).(Member); ok {
-			if o, ok := m.Member.(*catalog.Object); ok && IsArgsClass(o) {
-				return o
-			}
-		}
+	call, ok := e.(*syntax.Call)
+	if !ok || r.namesResourceOrFunction(call.Func) {
+		return nil
 	}
-	return nil
+	m, _ := only[Member](r.libraryName(call.Func))
+	class, _ := m.Member.(*catalog.Object)
+	if class == nil || !IsArgsClass(class) {
+		return nil
+	}
+	return class
 }
 
 // namesResourceOrFunction recognises such a member of an SDK's module without loading it.
@@ -105,7 +85,7 @@ func (r *Resolver) namesResourceOrFunction(e syntax.Expr) bool {
 	if !ok {
 		return false
 	}
-	owner, _ := r.Value(attribute.Value).(Member)
+	owner, _ := only[Member](r.libraryName(attribute.Value))
 	module, ok := owner.Member.(*catalog.Module)
 	if !ok {
 		return false
@@ -123,7 +103,7 @@ func (c *Callee) Property(arg *syntax.Arg) *catalog.Property {
 		return c.Keyword(arg.Keyword.Text)
 	}
 	if f, ok := c.Member.(*catalog.Function); ok {
-		if i := argIndex(arg); i >= 0 && i < len(f.Params) {
+		if i := arg.Position(); i >= 0 && i < len(f.Params) {
 			return f.Params[i].Property
 		}
 	}
@@ -141,33 +121,3 @@ func (c *Callee) Keyword(name string) *catalog.Property {
 	return c.Params.ByKeyword(name)
 }
 
-// Argument returns the value passed at a position or under a keyword, or nil. Either may be left
-// out: an index of -1 or an empty keyword matches nothing.
-func Argument(call *syntax.Call, index int, keyword string) syntax.Expr {
-	for i, arg := range call.Args {
-		if arg.Stars == 1 {
-			index = -1
-		}
-		if arg.Stars == 0 && (arg.Keyword.Text == "" && i == index || keyword != "" && arg.Keyword.Text == keyword) {
-			return arg.Value
-		}
-	}
-	return nil
-}
-
-// argIndex returns the position of a positional argument, or -1 for a keyword or after a star.
-func argIndex(arg *syntax.Arg) int {
-	call, _ := arg.Parent().(*syntax.Call)
-	if call == nil {
-		return -1
-	}
-	for i, other := range call.Args {
-		if other.Stars != 0 || other.Keyword.Text != "" {
-			break
-		}
-		if other == arg {
-			return i
-		}
-	}
-	return -1
-}

@@ -8,210 +8,396 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// class is what a class statement and its bases say. Every flag but dataclass is inherited.
+// class is what a class statement and its bases say. Its attributes are in its object.
 type class struct {
-	// lineage is the class and its bases in the program, in the order in which names are looked up.
-	lineage  []*syntax.ClassDef
-	resource *catalog.Resource // the SDK resource that it extends
-	// foreign is a base, decorator or hook out of sight, which may do anything with an instance.
-	foreign syntax.Node
+	def    *syntax.ClassDef
+	object *object
+	mro    []Value // its own object first; a base from a library is a Member, Core, External or Unknown
+	traits
 
-	component, dataclass, namedTuple, typedDict bool
-	provider                                    bool // a dynamic provider
-	intercepted                                 bool // something besides __init__ gets the constructor's arguments
-	enforced                                    bool // annotations are checked at run time
+	annotations map[string][]syntax.Expr // of its own attributes
+	generated   bool                     // it has an __init__ that sets its fields
+	fields      []field
+	members     []string // of an enum
 }
 
-func (r *Resolver) class(def *syntax.ClassDef) *class {
-	type question *syntax.ClassDef
-	return remember(r, question(def), &class{lineage: []*syntax.ClassDef{def}, foreign: def}, func() *class {
-		c := &class{lineage: []*syntax.ClassDef{def}}
-		for _, base := range def.Bases {
-			if base.Keyword.Text != "total" {
-				r.inherit(c, base.Value)
-			}
-			c.intercepted = c.intercepted || base.Keyword.Text == "metaclass" && c.foreign == syntax.Node(base.Value)
-		}
-		for _, decorator := range def.Decorators {
-			switch name := r.decoratorName(decorator); {
-			case name == "dataclasses.dataclass":
-				c.dataclass = true
-			case strings.HasPrefix(name, "pydantic."):
-				c.enforced = true
-			case name != "typing.final":
-				c.foreign, c.intercepted = decorator, true
-			}
-		}
-		for _, hook := range []string{"__setattr__", "__getattribute__", "__new__", "__init_subclass__"} {
-			if sym := r.scopeIn(def).symbols[hook]; sym != nil && len(sym.binds) > 0 {
-				c.foreign, c.intercepted = sym.binds[0], c.intercepted || hook == "__new__"
-			}
-		}
-		return c
-	})
+// traits are what a class inherits.
+type traits struct {
+	// foreign is a base, a decorator or a hook that is not evaluated, and may do anything with an instance.
+	foreign     syntax.Node
+	intercepted bool // something besides __init__ gets the constructor's arguments
+	validated   bool // its annotations are checked at run time
+	provider    bool // a dynamic provider
+
+	namedTuple, typedDict, enum, protocol bool
 }
 
-func (r *Resolver) inherit(c *class, base syntax.Expr) {
-	named := base
-	if generic, ok := base.(*syntax.Subscript); ok {
-		named = generic.Value
+func (t *traits) inherit(base traits) {
+	if base.foreign != nil {
+		t.foreign = base.foreign
 	}
-	switch v := r.Value(named).(type) {
-	case UserClass:
-		parent := r.class(v.Def)
-		// A base that two parents share comes after both.
-		c.lineage = slices.DeleteFunc(c.lineage, func(d *syntax.ClassDef) bool { return d != c.lineage[0] && slices.Contains(parent.lineage, d) })
-		c.lineage = append(c.lineage, parent.lineage...)
-		c.component, c.enforced = c.component || parent.component, c.enforced || parent.enforced
-		c.namedTuple, c.typedDict = c.namedTuple || parent.namedTuple, c.typedDict || parent.typedDict
-		c.provider, c.intercepted = c.provider || parent.provider, c.intercepted || parent.intercepted
-		if parent.resource != nil {
-			c.resource = parent.resource
-		}
-		if parent.foreign != nil {
-			c.foreign = parent.foreign
-		}
-		return
-	case Core:
-		if v.Name == "ComponentResource" {
-			c.component = true
-			return
-		}
-		c.provider = c.provider || strings.HasSuffix(v.Name, "dynamic.ResourceProvider")
+	t.intercepted, t.validated, t.provider = t.intercepted || base.intercepted, t.validated || base.validated, t.provider || base.provider
+	t.namedTuple, t.typedDict, t.enum = t.namedTuple || base.namedTuple, t.typedDict || base.typedDict, t.enum || base.enum
+}
+
+// baseTraits returns what a base from a library gives a class, and whether it adds any attributes.
+func baseTraits(base Value, at syntax.Node) (t traits, matters bool) {
+	switch v := base.(type) {
 	case Member:
-		if resource, ok := v.Member.(*catalog.Resource); ok {
-			c.resource = resource
-			return
+		if _, ok := v.Member.(*catalog.Resource); ok {
+			return t, true
+		}
+	case Core:
+		if t.provider = strings.HasSuffix(v.Name, "dynamic.ResourceProvider"); strings.HasSuffix(v.Name, "Resource") || v.Name == "Config" || v.Name == "StackReference" {
+			return t, true
 		}
 	case External:
 		switch v.Name {
-		case "object", "abc.ABC", "abc.ABCMeta", "typing.Generic":
-			return
+		case "object", "abc.ABC", "abc.ABCMeta", "typing.Generic", "str", "int":
+			return t, false
+		case "typing.Protocol":
+			return traits{protocol: true}, false
 		case "typing.NamedTuple":
-			c.namedTuple = true
-			return
+			return traits{namedTuple: true}, true
 		case "typing.TypedDict":
-			c.typedDict = true
-			return
+			return traits{typedDict: true}, false
+		case "enum.Enum", "enum.StrEnum", "enum.IntEnum":
+			return traits{enum: true}, false
+		case "pydantic.BaseModel", "pydantic.main.BaseModel":
+			return traits{validated: true}, true
 		}
-		c.enforced = c.enforced || strings.HasPrefix(v.Name, "pydantic")
+		t.validated = strings.HasPrefix(v.Name, "pydantic")
+	}
+	t.foreign = at
+	return t, true
+}
+
+func (ev *evaluator) defineClass(def *syntax.ClassDef) {
+	decorators := make([]set, len(def.Decorators))
+	for i, d := range def.Decorators {
+		decorators[i] = ev.eval(d)
+	}
+	o, _ := ev.allocate(classKind, UserClass{def}, def)
+	if o.class == nil {
+		o.class = &class{}
+	}
+	k, f := o.class, ev.frame.file
+	*k = class{def: def, object: o, mro: []Value{o}, annotations: f.source.Attributes(def)}
+	for _, base := range def.Bases {
+		ev.addBase(k, base)
+	}
+	ev.classes[def] = k
+
+	outer, scope := ev.place, f.source.ScopeIn(def)
+	ev.frame, ev.exits = ev.newFrame(def, scope, f, ev.frame), &exits{}
+	ev.frame.class = o
+	before := ev.state
+	if ev.block(def.Body); !ev.reachable() {
+		ev.neverReturns(before)
+	}
+	for _, sym := range scope.Variables {
+		if v := ev.read(ev.variable(sym)); sym.Scope == scope && len(v.vals) > 0 {
+			ev.setClassAttribute(k, item{slot{key: sym.Name, keyed: true}, v.vals, !v.present()}, sym.Binds)
+		}
+	}
+	ev.place = outer
+	if k.validated || k.namedTuple || k.typedDict {
+		ev.gatherFields(k, k.validated)
+	}
+	if k.provider {
+		ev.notePickled(set{o})
+	}
+	ev.bind(def, ev.decorateClass(k, decorators))
+}
+
+func (ev *evaluator) setClassAttribute(k *class, it item, binds []syntax.Node) {
+	switch it.key {
+	case "__new__":
+		k.foreign, k.intercepted = binds[0], true
+	case "__setattr__", "__getattribute__":
+		k.foreign = binds[0]
+	}
+	if k.enum && !strings.HasPrefix(it.key, "_") && slices.ContainsFunc(it.vals, isData) {
+		member := ev.build(instanceKind, UserInstance{k.def}, binds[0], []item{named("name", str(it.key, nil)), named("value", it.vals)})
+		member.class, it.vals, k.members = k, set{member}, append(k.members, it.key)
+	}
+	ev.put(k.object, it, false)
+}
+
+func (ev *evaluator) addBase(k *class, base *syntax.Arg) {
+	named := base.Value
+	if generic, ok := named.(*syntax.Subscript); ok {
+		named = generic.Value
+	}
+	vals := ev.eval(named)
+	if base.Keyword.Text != "" && base.Keyword.Text != "metaclass" || len(vals) == 0 {
+		return
+	}
+	if parent, ok := only[*object](vals); ok && parent.kind == classKind && base.Keyword.Text == "" && parent != k.object {
+		// A base that two parents share comes after both.
+		k.mro = append(slices.DeleteFunc(k.mro, func(v Value) bool { return v != Value(k.object) && slices.Contains(parent.class.mro, v) }), parent.class.mro...)
+		k.inherit(parent.class.traits)
+		if !ev.silent {
+			parent.file.log.subclasses = append(parent.file.log.subclasses, subclassNote{parent.class.def, k.def})
+		}
+		return
+	}
+	var v Value = Unknown{}
+	if _, isObject := vals[0].(*object); len(vals) == 1 && !isObject && !isData(vals[0]) {
+		v = vals[0]
+	} else {
+		ev.escape(vals, base.Value)
+	}
+	t, matters := baseTraits(v, base.Value)
+	t.intercepted = t.foreign != nil && base.Keyword.Text != ""
+	if k.inherit(t); matters && base.Keyword.Text == "" && !slices.Contains(k.mro, v) {
+		k.mro = append(k.mro, v)
+	}
+	k.protocol = k.protocol || t.protocol
+}
+
+func (ev *evaluator) decorateClass(k *class, decorators []set) set {
+	vals := set{k.object}
+	for i, d := range slices.Backward(decorators) {
+		at := k.def.Decorators[i]
+		if slices.ContainsFunc(d, func(v Value) bool { return !ev.isEvaluated(v) }) {
+			k.foreign, k.intercepted = at, true
+			ev.escape(vals, at)
+		} else if vals = ev.callAny(d, callWith(at, vals)); slices.ContainsFunc(vals, IsUnknown) {
+			vals = union(vals, set{k.object})
+		}
+	}
+	for _, base := range k.mro[1:] {
+		if parent, ok := base.(*object); ok {
+			if hook := ev.lookup(parent, "__init_subclass__").vals; len(hook) > 0 {
+				ev.callAny(hook, unknownCall(k.def).prepend(item{vals: set{k.object}}))
+				break
+			}
+		}
+	}
+	return vals
+}
+
+// isEvaluated reports whether what a call of v does is known.
+func (ev *evaluator) isEvaluated(v Value) bool {
+	switch v := v.(type) {
+	case External:
+		return library[v.Name] != nil
+	case Core:
+		return coreFunctions[v.Name] != nil
+	case *object, bound:
+		return true
+	}
+	return false
+}
+
+// annotationsOf returns the annotations that k and its bases have for an attribute. k may be nil.
+func (k *class) annotationsOf(name string) []syntax.Expr {
+	if k != nil {
+		for _, base := range k.mro {
+			if o, ok := base.(*object); ok && o.class.annotations[name] != nil {
+				return o.class.annotations[name]
+			}
+		}
+	}
+	return nil
+}
+
+// ownAttribute looks a name up in the program's classes from a position in k's MRO on. base is the first
+// of a library's that it comes by, or the class whose __init__ is generated.
+func (ev *evaluator) ownAttribute(k *class, from int, name string) (found content, base Value) {
+	found.flags = absent
+	for _, v := range k.mro[from:] {
+		o, isOwn := v.(*object)
+		if isOwn {
+			own := ev.lookup(o, name)
+			// In a region nothing is certainly present.
+			if found.vals = union(found.vals, own.vals); own.present() || o.multiple && len(own.vals) > 0 {
+				return content{vals: found.vals}, base
+			}
+		} else if base == nil {
+			base = v
+		}
+		if name == "__init__" && (!isOwn || o.class.generated && !k.extendsModel()) {
+			return found, v
+		}
+	}
+	return found, base
+}
+
+func (ev *evaluator) classHas(k *class, name string) bool {
+	found, _ := ev.ownAttribute(k, 0, name)
+	return len(found.vals) > 0
+}
+
+func (ev *evaluator) hasProperty(k *class, name string) bool {
+	found, _ := ev.ownAttribute(k, 0, name)
+	return slices.ContainsFunc(found.vals, func(v Value) bool { o, ok := v.(*object); return ok && o.name == "property" })
+}
+
+// inherited returns what self, an instance or a class, gets from the classes from a position in k's MRO on.
+func (ev *evaluator) inherited(k *class, from int, name string, self *object, at syntax.Node) (vals set, certain bool) {
+	found, base := ev.ownAttribute(k, from, name)
+	vals = ev.choose(found.vals, at, func(v Value) set { return ev.bindTo(v, self, name, at) })
+	if found.present() {
+		return vals, true
+	}
+	return union(vals, ev.fromLibrary(base, name, self, at)), false
+}
+
+// fromLibrary returns what self gets from a base that the program does not define, which may be nil.
+func (ev *evaluator) fromLibrary(base Value, name string, self *object, at syntax.Node) set {
+	isCalled := name == "__init__" || isCallee(at)
+	var function Value
+	switch b := base.(type) {
 	case nil:
-		c.provider = c.provider || slices.ContainsFunc(r.Values(named), r.isProviderClass)
-	}
-	c.foreign = base
-}
-
-// Lineage returns def and its bases in the program, in the order in which names are looked up. The
-// caller must not change the slice.
-func (r *Resolver) Lineage(def *syntax.ClassDef) []*syntax.ClassDef { return r.class(def).lineage }
-
-// IsComponent reports whether def extends pulumi.ComponentResource.
-func (r *Resolver) IsComponent(def *syntax.ClassDef) bool { return r.class(def).component }
-
-// mayPreempt reports whether c has something out of sight, such as a mixin, that may get a call
-// before the method that c inherits from owner does.
-func (r *Resolver) mayPreempt(c *class, owner *syntax.ClassDef) bool {
-	return c.foreign != r.class(owner).foreign
-}
-
-// decoratorName returns the library name of a decorator, called or not, or "".
-func (r *Resolver) decoratorName(decorator syntax.Expr) string {
-	if call, ok := decorator.(*syntax.Call); ok {
-		decorator = call.Func
-	}
-	external, _ := r.Value(decorator).(External)
-	return external.Name
-}
-
-// classOf returns the class whose body holds the def fn, or nil.
-func classOf(fn syntax.Node) *syntax.ClassDef {
-	if _, isDef := fn.(*syntax.FuncDef); !isDef {
-		return nil
-	}
-	for n := fn.Parent(); n != nil; n = n.Parent() {
-		switch n := n.(type) {
-		case *syntax.ClassDef:
-			return n
-		case *syntax.FuncDef:
+		if function = (External{"object." + name}); !isDunder(name) {
 			return nil
 		}
+	case *object:
+		function = method{b, name}
+	case Member:
+		class, _ := b.Member.(*catalog.Resource)
+		if function = (method{b, name}); name != "__init__" {
+			return orUnknown(outputOf(class, self.resource, name, at))
+		}
+	case Core:
+		if function = (Core{b.Name + "." + name}); !isCalled {
+			return ev.ownOutput(b, self, name, at)
+		}
+	case External:
+		if function = (External{b.Name + "." + name}); !isCalled {
+			return unknown
+		}
+	default:
+		return unknown
 	}
-	return nil
+	if self.kind == classKind && isDunder(name) {
+		return set{function}
+	}
+	return set{bound{function, self}}
 }
 
-// inherited returns the class-level variable or method that def.name finds, or nil.
-func (r *Resolver) inherited(def *syntax.ClassDef, name string) *symbol {
-	return r.firstDefinition(r.class(def).lineage, name)
+func (ev *evaluator) ownOutput(base Core, self *object, name string, at syntax.Node) set {
+	if self.kind == classKind || self.resource == nil {
+		return unknown
+	}
+	if output := outputOf(nil, self.resource, name, at); output != nil {
+		return output
+	}
+	if base.Name == "ComponentResource" && !strings.HasPrefix(name, "_") && !strings.HasPrefix(name, "pulumi_") && !self.declared {
+		return nil
+	}
+	return unknown
 }
 
-func (r *Resolver) firstDefinition(lineage []*syntax.ClassDef, name string) *symbol {
-	for _, def := range lineage {
-		if sym := r.scopeIn(def).symbols[name]; sym != nil && len(sym.binds) > 0 {
-			return sym
+// bindTo applies the descriptor protocol to an attribute of a class that is read through self.
+func (ev *evaluator) bindTo(v Value, self *object, name string, at syntax.Node) set {
+	o, ok := v.(*object)
+	if !ok {
+		return set{v}
+	}
+	onInstance := self.kind == instanceKind
+	switch {
+	case o.kind == functionKind && onInstance, o.name == "cache" && onInstance, o.name == "contextmanager" && onInstance:
+		return set{bound{o, self}}
+	case o.name == "classmethod":
+		return set{bound{o, self.class.object}}
+	case o.name == "property" && onInstance:
+		getters := ev.lookup(o, "get").vals
+		if len(getters) == 1 && isStub(getters[0]) { // pulumi.input_type fills these in
+			return union(ev.lookup(self, name).vals, ev.callAny(getters, callWith(at, set{self})))
+		}
+		return ev.callAny(getters, callWith(at, set{self}))
+	case o.name == "cached_property" && onInstance:
+		vals := ev.callAny(ev.lookup(o, "get").vals, callWith(at, set{self}))
+		ev.put(self, named(name, union(vals, ev.lookup(self, name).vals)), false)
+		return vals
+	case o.name == "field":
+		return ev.defaultOf(o, at)
+	}
+	if result, ok := ev.callHook(o, "__get__", at, set{self}, set{self.class.object}); ok {
+		return result
+	}
+	return set{o}
+}
+
+// hook returns a special method that the program defines for v, bound to it.
+func (ev *evaluator) hook(v Value, name string, at syntax.Node) (set, bool) {
+	o, ok := v.(*object)
+	if !ok || o.kind != instanceKind {
+		return nil, false
+	}
+	found, _ := ev.ownAttribute(o.class, 0, name)
+	return each(found.vals, func(f Value) set { return ev.bindTo(f, o, name, at) }), len(found.vals) > 0
+}
+
+func (ev *evaluator) callHook(v Value, name string, at syntax.Node, args ...set) (set, bool) {
+	methods, ok := ev.hook(v, name, at)
+	if !ok {
+		return nil, false
+	}
+	return ev.callAny(methods, callWith(at, args...)), true
+}
+
+func (ev *evaluator) members(k *class) []item {
+	items := make([]item, len(k.members))
+	for i, name := range k.members {
+		items[i].vals = ev.lookup(k.object, name).vals
+	}
+	return items
+}
+
+func (ev *evaluator) newInstance(k *class, at syntax.Node) *object {
+	var view Value = UserInstance{k.def}
+	if k.def == nil { // of collections.namedtuple
+		view = implicit{at, "instance", instanceKind}
+	}
+	self, fresh := ev.allocate(instanceKind, view, at)
+	if self.class = k; fresh && !ev.silent {
+		ev.instances = append(ev.instances, self)
+	}
+	return self
+}
+
+func (ev *evaluator) construct(o *object, c call) set {
+	k := o.class
+	switch {
+	case k.typedDict:
+		made := ev.newDict(c)
+		ev.hold(Holder{Kind: Typed, Node: k.def}, made)
+		return made
+	case k.enum:
+		return orUnknown(valuesOf(ev.members(k)))
+	case k.intercepted:
+		ev.escapeArguments(c)
+	}
+	if k.provider {
+		ev.notePickled(valuesOf(c.args))
+	}
+	self, within := ev.newInstance(k, c.at), ev.within
+	init, _ := ev.inherited(k, 0, "__init__", self, c.at)
+	ev.callAny(init, c)
+	if ev.within = within; k.foreign != nil {
+		ev.escape(set{self}, k.foreign)
+	}
+	return set{self}
+}
+
+// superOf is super() and super(C, self).
+func superOf(ev *evaluator, c call) set {
+	classes, selves := c.arg(0, ""), c.arg(1, "")
+	for f := ev.frame; len(c.args) == 0 && f.parent != nil && classes == nil; f = f.parent {
+		if f.parent.class != nil {
+			classes, selves = set{f.parent.class}, f.self
 		}
 	}
-	return nil
-}
-
-// Constructor says what a call of a class of the program does with its arguments: it runs Init, or
-// else sets Fields, as a dataclass does. Both are nil when neither is in sight.
-type Constructor struct {
-	Init   *syntax.FuncDef
-	Fields []*syntax.AnnAssign
-	// positional says that Fields is the order of positional arguments too.
-	positional bool
-}
-
-// Constructor returns what calling def runs.
-func (r *Resolver) Constructor(def *syntax.ClassDef) Constructor {
-	c := r.class(def)
-	for i, owner := range c.lineage {
-		if sym := r.scopeIn(owner).symbols["__init__"]; sym != nil && len(sym.binds) > 0 {
-			init, _ := sym.binds[len(sym.binds)-1].(*syntax.FuncDef)
-			return Constructor{Init: init}
+	return ev.orMissing(each(selves, func(v Value) set {
+		self, _ := v.(*object)
+		if after, ok := only[*object](classes); ok && after.kind == classKind && self != nil && self.class != nil {
+			return set{super{after.class, self}}
 		}
-		if r.class(owner).dataclass || c.namedTuple || c.typedDict || c.enforced {
-			return r.fieldsOf(c.lineage[i:])
-		}
-	}
-	return Constructor{}
-}
-
-func (r *Resolver) fieldsOf(lineage []*syntax.ClassDef) Constructor {
-	made := Constructor{positional: true}
-	for _, def := range slices.Backward(lineage) {
-		tree := r.SourceOf(def).Tree
-		if c := r.class(def); !c.dataclass && !c.namedTuple && !c.typedDict && !c.enforced {
-			continue
-		}
-		for _, word := range []string{"kw_only", "KW_ONLY", "init="} {
-			made.positional = made.positional && !strings.Contains(tree.Text(def), word)
-		}
-		for _, stmt := range def.Body {
-			field, ok := stmt.(*syntax.AnnAssign)
-			if !ok || fieldName(field) == "" || strings.Contains(tree.Text(field.Annotation), "ClassVar") {
-				continue
-			}
-			if strings.Contains(tree.Text(field.Annotation), "InitVar") {
-				return Constructor{}
-			}
-			if i := made.field(fieldName(field)); i >= 0 {
-				made.Fields[i] = field
-			} else {
-				made.Fields = append(made.Fields, field)
-			}
-		}
-	}
-	return made
-}
-
-func (c Constructor) field(name string) int {
-	return slices.IndexFunc(c.Fields, func(f *syntax.AnnAssign) bool { return fieldName(f) == name })
-}
-
-func fieldName(field *syntax.AnnAssign) string {
-	if name, ok := field.Target.(*syntax.Name); ok {
-		return name.Text
-	}
-	return ""
+		ev.escape(set{v}, c.at)
+		return unknown
+	}))
 }

@@ -1,374 +1,276 @@
 package eval
 
-import "github.com/infra-lsp/infra-lsp/internal/python/syntax"
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
 
 // Flow is everything that can happen to a value. Its fields must not be changed.
 type Flow struct {
 	Places   []Place   // where it is handed to an SDK
 	Escapes  []Use     // every other use, but for tests against None
 	Carriers []Carrier // the variables, parameters, results and attributes that it passes through
-	Popped   bool      // pop takes it out of a dict, so it may not go to all the Places of that dict
-	Guessed  bool      // it is stored in a dict or taken out by a computed key, which may never be its own
 
-	loose []Place // its places in the Args objects that it is put in
+	inArgs []Place // its places in the Args objects that it is put in
+}
+
+// Carrier is a Holder that a value passes through.
+type Carrier struct {
+	Holder
+	Path  *Step // where the value lies in what the holder has
+	First bool  // the value comes straight from where it is written
 }
 
 // Use is something done with a value other than handing it on.
 type Use struct {
 	Kind UseKind
-	// Node is the expression that is, or holds, the value. For some uses out of sight it is the
-	// def, class or binding that is to blame.
+	// Node is the expression that is, or holds, the value. For some uses it is the def, class or binding
+	// that is to blame.
 	Node syntax.Node
 }
 
-// UseKind says what a Use does. A use of a container that the value lies in is UseUnknown,
-// UseRead, UseExported or UseEnforced; the other kinds are uses of the value itself.
+// UseKind says what a Use does.
 type UseKind uint8
 
-// The kinds of Use.
+// The kinds of Use. Those up to UseRead can be uses of a container that the value lies in.
 const (
-	UseUnknown   UseKind = iota // code out of sight gets it, and may change or keep it
-	UseExported                 // it is a public name of an installable package
-	UseEnforced                 // a field whose annotation is checked at run time gets it
-	UseRead                     // it is printed, compared, copied or iterated
-	UseTruth                    // if x, x or y
-	UseTypeTest                 // isinstance(x, T), isinstance(y, x), or an annotation
-	UseAttribute                // x.name, read or written
-	UseItem                     // x[k], read or written
-	UseExtend                   // x += y, x |= y
-	UseCall                     // x(...)
-	UseCallback                 // output.apply(x)
-	UseMapper                   // map(x, items)
-	UseFactory                  // field(default_factory=x)
-	UseBase                     // class C(x)
-	UseReference                // ResourceOptions(parent=x), and the like
+	UseUnknown     UseKind = iota // unknown code gets it, and may change or keep it
+	UseExported                   // a public name of an installable package leads to it
+	UseTransformed                // a transformation looks at it
+	UsePatched                    // the program replaces the code that gets it
+	UseChanged                    // it is read early, and something in it may change afterwards
+	UseLimit                      // the evaluation ran out of its bounds
+	UseRead                       // it is printed, compared, copied or iterated
+	UseTruth                      // if x, x or y
+	UseTypeTest                   // isinstance(x, T), getattr(x, name)
+	UseAttribute                  // x.name, read or written
+	UseItem                       // x[k], read or written
+	UseExtend                     // x += y, x |= y
+	UseCall                       // x(...), output.apply(x)
+	UseDefault                    // it is the default of a field, which must not be a dict
+	UseReference                  // ResourceOptions(parent=x), and the like
 )
 
-// Flow follows the value of e through the program.
+// Flow returns what happens to the value of e. For a list, a dict or an Args object that is on record;
+// for any other value the programs are evaluated again, with a mark on it.
 func (r *Resolver) Flow(e syntax.Expr) *Flow {
-	type question struct{ syntax.Expr }
-	flow, _ := once(r, r.memo, any(question{e}), any(&Flow{Escapes: []Use{{UseUnknown, e}}}), func() any {
-		w := r.newWalk(e)
-		w.push(e, state{direct: true})
-		return w.run()
-	})
-	return flow.(*Flow)
-}
-
-// state is how the value relates to the expression that the walk has come to.
-type state struct {
-	path   *Step  // where in the expression's value it lies
-	frame  *frame // the calls that it came in by, so that it returns to them alone
-	direct bool   // it has passed through no carrier
-}
-
-type frame struct {
-	fn    syntax.Node
-	site  syntax.Expr
-	outer *frame
-	depth int
-}
-
-type visit struct {
-	expr syntax.Expr
-	state
-}
-
-// A value that a loop or a recursion wraps again and again has endless paths. These bounds end the
-// walk; past the first two the value counts as out of sight.
-const (
-	maxPathLength = 32
-	maxPathsAt    = 64
-	maxFrames     = 3
-)
-
-// Thousands of values that each pass through thousands of places would take minutes. So the steps of
-// a Resolver's long walks come out of one budget, and when that is spent the rest is out of sight.
-const (
-	freeSteps  = 64
-	stepBudget = 500_000
-)
-
-// walk follows one value forwards, from each expression that has it to the next.
-type walk struct {
-	*Resolver
-	origin   syntax.Node
-	flow     *Flow
-	results  *ownResults // set while the instances of a class are followed
-	queue    []visit
-	done     int          // how many of queue have been followed
-	cut      bool         // the budget ran out
-	seen     map[any]bool // visits, carriers, uses and bindings
-	steps    map[Step]*Step
-	frames   map[frame]*frame
-	pathsAt  map[syntax.Expr]int
-	surfaced syntax.Node // the first expression that is the value itself, out of any container
-
-	byInstance bool // an attribute that a constructor sets is read on that instance alone
-}
-
-func (r *Resolver) newWalk(origin syntax.Node) *walk {
-	return &walk{Resolver: r, origin: origin, flow: &Flow{}}
-}
-
-// first reports whether the walk meets key for the first time.
-func (w *walk) first(key any) bool {
-	if w.seen[key] {
-		return false
+	if r.flows[e] == nil {
+		if r.makesContainer(e) {
+			r.flows[e] = r.flowOf(r.object, Literal{e}, nil, r.factsOf(r.SourceOf(e)).gaveUp)
+		} else if places, _, _ := r.ascend(e); places != nil && !r.strict {
+			r.flows[e] = &Flow{Places: places}
+		} else {
+			r.flows[e] = r.trace(e, r.jobsOf(r.SourceOf(e), r.strict))
+		}
 	}
-	if w.seen == nil {
-		w.seen = map[any]bool{}
-	}
-	w.seen[key] = true
-	return true
+	return r.flows[e]
 }
 
-// push notes that e has the value.
-func (w *walk) push(e syntax.Expr, s state) {
-	if len(w.queue) >= freeSteps && !w.afford(e) {
-		return
-	}
-	// Only a carrier or a store can lead back to an expression, and most values meet neither.
-	if w.seen != nil && !w.admit(e, s) {
-		return
-	}
-	if w.surfaced == nil && s.path == nil {
-		w.surfaced = e
-	}
-	w.taken++
-	w.queue = append(w.queue, visit{e, s})
-}
-
-func (w *walk) afford(e syntax.Expr) bool {
-	if w.spent++; w.spent > stepBudget && !w.cut {
-		w.cut = true
-		w.cycles++ // as in a circle, the answer depends on which question came first
-		w.use(UseUnknown, e)
-	}
-	return !w.cut
-}
-
-func (w *walk) admit(e syntax.Expr, s state) bool {
-	if !w.first(visit{e, s}) {
-		return false
-	}
-	type pathAt struct {
-		expr syntax.Expr
-		path *Step
-	}
-	if s.path == nil || !w.first(pathAt{e, s.path}) {
+func (r *Resolver) makesContainer(e syntax.Expr) bool {
+	switch e.(type) {
+	case *syntax.Dict, *syntax.Seq, *syntax.Comp:
 		return true
+	case *syntax.Call, *syntax.Binary:
+		return r.ArgsClass(e) != nil || r.object(Literal{e}) != noFacts
 	}
-	length := 0
-	for step := s.path; step != nil; step = step.Next {
-		length++
-	}
-	if w.pathsAt == nil {
-		w.pathsAt = map[syntax.Expr]int{}
-	}
-	if w.pathsAt[e]++; length > maxPathLength || w.pathsAt[e] > maxPathsAt {
-		w.use(UseUnknown, e)
-		return false
-	}
-	return true
+	return false
 }
 
-func (w *walk) run() *Flow {
-	for ; w.done < len(w.queue); w.done++ {
-		w.follow(w.queue[w.done].expr, w.queue[w.done].state)
+func (r *Resolver) trace(e syntax.Expr, jobs []job) *Flow {
+	jobs = slices.Clone(jobs)
+	for i := range jobs {
+		jobs[i].traced = e
 	}
-	return w.flow
+	results := r.results(jobs)
+	byTree := map[syntax.Node]*facts{}
+	factsAt := func(n syntax.Node) *facts {
+		if root := syntax.Root(n); byTree[root] == nil {
+			byTree[root] = mergeFacts(r.SourceOf(n), results)
+		}
+		return byTree[syntax.Root(n)]
+	}
+	object := func(v Value) *objectFacts {
+		if at := madeAt(v); at != nil && r.SourceOf(at) != nil {
+			return factsAt(at).object(v)
+		}
+		return noFacts
+	}
+	return r.flowOf(object, implicit{e, "traced", tracerKind}, nil, factsAt(e).gaveUp)
 }
 
-func (w *walk) use(kind UseKind, n syntax.Node) {
-	if w.taken++; w.first(Use{kind, n}) {
-		w.flow.Escapes = append(w.flow.Escapes, Use{kind, n})
+// flowOf returns the flow of what lies at inner in the containers that v stands for.
+func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step, gaveUp syntax.Node) *Flow {
+	own := object(v)
+	flow := &Flow{Escapes: slices.Clip(own.uses)}
+	seen := map[Place]bool{}
+	for _, arrival := range own.arrivals {
+		path, t := inner, arrival.trail
+		for ; t.inlet == nil; t = t.outer {
+			path = t.step.before(path)
+		}
+		for _, place := range r.placesAt(t.inlet, path) {
+			if place.Direct = arrival.direct; !seen[place] {
+				seen[place], flow.Places = true, append(flow.Places, place)
+			}
+		}
 	}
+	if !r.addCarriers(flow, object, v, inner) {
+		gaveUp = madeAt(v)
+	}
+	if gaveUp != nil {
+		flow.Escapes = append([]Use{{UseLimit, gaveUp}}, flow.Escapes...)
+	}
+	return flow
 }
 
-// own records a use of the value itself. The same use of a container exposes all that is in it.
-func (w *walk) own(kind UseKind, e syntax.Expr, s state) {
-	if s.path != nil {
-		kind = UseUnknown
+// maxWaysUp is how many different containers around one value are followed.
+const maxWaysUp = 100_000
+
+// addCarriers goes up through the containers around v, and reports whether it has come to the end.
+func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Value, inner *Step) bool {
+	type way struct {
+		container Value
+		shape     string
+		direct    bool
 	}
-	w.use(kind, e)
+	seen, carried, around := map[way]bool{}, map[way]map[Holder]bool{}, map[Value]bool{}
+	var climb func(v Value, path *Step, direct bool)
+	climb = func(v Value, path *Step, direct bool) {
+		here := way{v, path.Shape(), direct}
+		if around[v] || seen[here] || len(seen) > maxWaysUp {
+			return
+		}
+		seen[here], around[v] = true, true
+		defer delete(around, v)
+		for _, h := range object(v).holders {
+			key := way{nil, here.shape, direct && h.first}
+			if carried[key] == nil {
+				carried[key] = map[Holder]bool{}
+			}
+			if !carried[key][h.Holder] {
+				carried[key][h.Holder], flow.Carriers = true, append(flow.Carriers, Carrier{h.Holder, path, key.direct})
+			}
+		}
+		for _, owner := range object(v).owners {
+			if !path.Passes(InArgs) {
+				flow.inArgs = append(flow.inArgs, r.placesInArgs(owner.step, path)...)
+			}
+			climb(owner.container, owner.step.before(path), direct && owner.direct)
+		}
+	}
+	climb(v, inner, true)
+	return len(seen) <= maxWaysUp
 }
 
-// shallow records a use that looks no deeper than the outermost container.
-func (w *walk) shallow(kind UseKind, e syntax.Expr, s state) {
-	if s.path == nil {
-		w.use(kind, e)
+// placesInArgs returns the places at path below a field of an Args object, if step leads into one.
+func (r *Resolver) placesInArgs(step Step, path *Step) []Place {
+	if step.Kind != InArgs || step.Class.ByName(step.Key) == nil {
+		return nil
 	}
+	property := step.Class.ByName(step.Key)
+	within, _ := step.In.(*syntax.Call)
+	return r.descend(nil, Place{Type: property.Type, Property: property, Owner: step.Class, Within: within, Loose: true}, path)
 }
 
-// into returns s with the value one container deeper. Equal paths are one pointer.
-func (w *walk) into(step Step, s state) state {
-	if step.Kind == InOutput && s.path.is(InOutput) {
-		return s
-	}
-	step.Next = s.path
-	if w.steps == nil {
-		w.steps = map[Step]*Step{}
-	}
-	if w.steps[step] == nil {
-		w.steps[step] = &step
-	}
-	s.path = w.steps[step]
-	return s
-}
-
-// out returns s with the outermost container taken off.
-func (s state) out() state {
-	s.path = s.path.Next
-	return s
-}
-
-// reordered returns s for a new list with the same elements at unknown positions.
-func (w *walk) reordered(s state) state { return w.into(*anyElement, s.out()) }
-
-// follow hands the value from e to whatever e is a part of.
-func (w *walk) follow(e syntax.Expr, s state) {
-	switch p := e.Parent().(type) {
-	case *syntax.Arg:
-		w.argument(p, s)
-	case *syntax.Call:
-		w.own(UseCall, e, s)
-	case *syntax.Seq, *syntax.Starred, *syntax.Item, *syntax.Comp:
-		w.display(p, e, s)
-	case *syntax.Attribute:
-		w.attribute(p, s)
-	case *syntax.Subscript:
-		w.subscript(p, e, s)
-	case *syntax.IfExp, *syntax.BoolOp, *syntax.Binary, *syntax.Unary, *syntax.Compare, *syntax.Await:
-		w.operand(p, e, s)
-	case *syntax.Walrus:
-		w.assign(p.Target, s)
-		w.push(p, s)
-	case *syntax.Lambda:
-		w.leave(p, s)
-	case *syntax.Return:
-		w.leave(w.enclosingFunction(p), s)
-	case *syntax.Yield:
-		w.yield(p, s)
-	case *syntax.Clause:
-		if e == p.Iter {
-			w.iterate(p.Target, e, s)
-		} else {
-			w.shallow(UseTruth, e, s)
-		}
-	case *syntax.Param:
-		if e == p.Default {
-			s.frame = nil
-			w.bind(p, s)
-		} else {
-			w.use(UseTypeTest, e)
-		}
-	case *syntax.Field:
-		w.use(UseRead, e)
-	default:
-		w.statement(p, e, s)
-	}
-}
-
-func (w *walk) statement(parent syntax.Node, e syntax.Expr, s state) {
-	switch p := parent.(type) {
-	case *syntax.ExprStmt:
-	case *syntax.Assign:
-		for _, target := range p.Targets {
-			w.assign(target, s)
-		}
-	case *syntax.AnnAssign:
-		if e == p.Value {
-			w.assign(p.Target, s)
-		} else {
-			w.use(UseTypeTest, e)
-		}
-	case *syntax.AugAssign:
-		w.augment(p, e, s)
-	case *syntax.For:
-		w.iterate(p.Target, e, s)
-	case *syntax.If, *syntax.While:
-		w.shallow(UseTruth, e, s)
-	case *syntax.Simple:
-		if p.Keyword == "assert" && e == p.Values[0] {
-			w.shallow(UseTruth, e, s)
-		} else {
-			w.use(UseUnknown, e)
-		}
-	default:
-		w.unknown(e)
-	}
-}
-
-// unknown records a use out of sight, unless e only stands in an annotation.
-func (w *walk) unknown(e syntax.Expr) {
-	if InAnnotation(e) {
-		w.use(UseTypeTest, e)
-	} else {
-		w.use(UseUnknown, e)
-	}
-}
-
-func (w *walk) operand(parent syntax.Node, e syntax.Expr, s state) {
-	switch p := parent.(type) {
-	case *syntax.IfExp:
-		if e == p.Test {
-			w.shallow(UseTruth, e, s)
-		} else {
-			w.push(p, s)
-		}
-	case *syntax.BoolOp:
-		last := e == p.Values[len(p.Values)-1]
-		if !last {
-			w.shallow(UseTruth, e, s)
-		}
-		// "x and y" gives x only when it is false. An Args object never is, but an empty list can be filled later.
-		if last || p.Op == "or" || w.outermostArgs(s) == nil {
-			w.push(p, s)
-		}
-	case *syntax.Unary:
-		if p.Op == "not" {
-			w.shallow(UseTruth, e, s)
-		} else {
-			w.use(UseRead, e)
-		}
-	case *syntax.Compare:
-		w.compare(p, e, s)
-	case *syntax.Await:
-		if s.path.is(InOutput) {
-			w.push(p, s.out())
-		} else {
-			w.use(UseUnknown, e)
-		}
-	case *syntax.Binary:
-		switch {
-		case s.path.is(InList) && (p.Op == "+" || p.Op == "*"):
-			w.push(p, w.reordered(s))
-		case p.Op == "|" && InAnnotation(p):
-			w.use(UseTypeTest, e)
-		case p.Op == "|":
-			w.merge(p, e, s)
+// ascend follows e out through the literals and Args calls that it is written in. It returns the places that it
+// has in the call of an SDK that they end in, or else the outermost of them and the path to e in that.
+func (r *Resolver) ascend(e syntax.Expr) (places []Place, outermost syntax.Expr, path *Step) {
+	outermost = e
+	for at := e; ; {
+		var step Step
+		switch p := at.Parent().(type) {
+		case *syntax.IfExp:
+			if at == p.Test {
+				return nil, outermost, path
+			}
+			at = p
+			continue
+		case *syntax.Seq:
+			step, at = Step{Kind: InList, Index: -1}, p
+			if p.Kind == syntax.Tuple {
+				step.Index = 0
+			}
+		case *syntax.Item:
+			key, known := r.StringValue(p.Key)
+			if at != p.Value || !known {
+				return nil, outermost, path
+			}
+			at = p.Parent().(*syntax.Dict)
+			step = Step{Kind: InDict, Key: key, Known: true, In: at}
+		case *syntax.Arg:
+			call, _ := p.Parent().(*syntax.Call)
+			var callee *Callee
+			if call != nil {
+				callee = r.calleeOf(onlyValue(r.libraryName(call.Func)))
+			}
+			if callee == nil || callee.Property(p) == nil {
+				return nil, outermost, path
+			}
+			if callee.Kind != ArgsCall {
+				places = r.placesAt(&inlet{root: call, callee: callee, arg: p, property: callee.Property(p)}, path)
+				for i := range places {
+					places[i].Direct = true
+				}
+				return places, nil, nil
+			}
+			step, at = Step{Kind: InArgs, Key: p.Keyword.Text, Known: true, In: call, Class: callee.Params}, call
 		default:
-			w.use(UseRead, e)
+			return nil, outermost, path
 		}
+		outermost, path = at, step.before(path)
 	}
 }
 
-func asExpr(n syntax.Node) syntax.Expr {
-	e, _ := n.(syntax.Expr)
-	return e
+func onlyValue(vals set) Value {
+	v, _ := only[Value](vals)
+	return v
 }
 
-func (w *walk) compare(p *syntax.Compare, e syntax.Expr, s state) {
-	if len(p.Ops) == 1 {
-		switch op := p.Ops[0]; {
-		case op == "is" || op == "is not":
-			return
-		case (op == "==" || op == "!=") && (IsNone(p.Operands[0]) || IsNone(p.Operands[1])):
-			return
-		case (op == "in" || op == "not in") && e == p.Operands[1] && s.path.is(InDict):
-			return
+// Expected returns the places where the value of e ends up. Where it is not seen to reach a
+// resource or a function, the Args calls around it and the annotations on its way stand in.
+func (r *Resolver) Expected(e syntax.Expr) []Place {
+	places, outermost, path := r.ascend(e)
+	if places != nil && !r.strict {
+		return places
+	}
+	if r.strict || r.makesContainer(e) {
+		places = r.expectedBy(r.Flow(e))
+	} else if outermost != e {
+		places = r.expectedBy(r.flowOf(r.object, Literal{outermost}, path, nil))
+	}
+	for step := path; len(places) == 0 && step != nil; step = step.Next {
+		if !step.Next.Passes(InArgs) {
+			places = r.placesInArgs(*step, step.Next)
 		}
 	}
-	w.use(UseRead, e)
+	if len(places) > 0 || r.strict || r.makesContainer(e) {
+		return places
+	}
+	// Its own file is evaluated first, since others can see it only through a function's result or a name.
+	flow := r.trace(e, []job{{kind: runWhole, source: r.SourceOf(e)}})
+	if len(flow.Places) == 0 && !r.standsAlone(r.SourceOf(e)) && slices.ContainsFunc(flow.Carriers, func(c Carrier) bool {
+		return c.Kind != Variable || r.SourceOf(c.Node).Binding(c.Node).TopLevel
+	}) {
+		flow = r.Flow(e)
+	}
+	return r.expectedBy(flow)
+}
+
+func (r *Resolver) expectedBy(flow *Flow) (places []Place) {
+	if len(flow.Places) > 0 {
+		return flow.Places
+	}
+	if len(flow.inArgs) > 0 {
+		return flow.inArgs
+	}
+	for _, c := range flow.Carriers {
+		for _, annotation := range r.Annotations(c.Holder) {
+			if t := r.annotationType(annotation); t != nil {
+				places = r.descend(places, Place{Type: t, Annotation: true}, c.Path)
+			}
+		}
+	}
+	return slices.DeleteFunc(places, func(p Place) bool { return p.Type.Kind == catalog.KindAny })
 }

@@ -3,312 +3,249 @@ package eval
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// methodKind is what a function's decorators make of it.
-type methodKind uint8
+// function is a def or a lambda with the frame that it was made in.
+type function struct {
+	def      syntax.Node
+	frame    *frame
+	defaults []set
+	params   []parameter
+	scope    *index.Scope
 
-const (
-	plainMethod methodKind = iota // also a function outside any class
-	staticMethod
-	classMethod
-	property
-	overload
-	wrappedMethod // a decorator out of sight sees its arguments and its result
-)
+	active int
+	cyclic bool // its recursion has been summarized before
+}
 
-func (r *Resolver) methodKind(fn syntax.Node) methodKind {
+// maxReentries is how many recursive calls on one call path are followed apart.
+const maxReentries = 3
+
+func (ev *evaluator) newFunction(def syntax.Node) *object {
+	o, fresh := ev.allocate(functionKind, UserFunc{Def: def}, def)
+	params := syntax.ParamsOf(def)
+	if fresh {
+		o.function = &function{def: def, frame: ev.frame}
+		if isTopLevel(def) {
+			ev.topLevel = append(ev.topLevel, o)
+		} else if !ev.silent && ev.floor == 0 {
+			ev.closures = append(ev.closures, o)
+		}
+	}
+	for i, p := range params {
+		if p.Default != nil {
+			if o.function.defaults == nil {
+				o.function.defaults = make([]set, len(params))
+			}
+			o.function.defaults[i] = union(o.function.defaults[i], ev.eval(p.Default))
+		}
+	}
+	return o
+}
+
+func isLambda(n syntax.Node) bool {
+	_, ok := n.(*syntax.Lambda)
+	return ok
+}
+
+func (ev *evaluator) defineFunction(def *syntax.FuncDef) {
+	decorators := make([]set, len(def.Decorators))
+	for i, d := range def.Decorators {
+		decorators[i] = ev.eval(d)
+	}
+	vals := set{ev.newFunction(def)}
+	for i, d := range slices.Backward(decorators) {
+		// What an unknown decorator returns most likely calls the function.
+		if decorated := ev.callAny(d, callWith(def.Decorators[i], vals)); slices.ContainsFunc(decorated, IsUnknown) {
+			vals = union(WithoutNone(decorated), vals)
+		} else {
+			vals = decorated
+		}
+	}
+	ev.bind(def, vals)
+}
+
+func (ev *evaluator) callFunction(o *object, c call) set {
+	f := o.function
+	if f.scope == nil {
+		f.scope = f.frame.file.source.ScopeIn(f.def)
+		for _, p := range syntax.ParamsOf(f.def) {
+			f.params = append(f.params, parameter{p.Name.Text, p.Kind})
+		}
+	}
+	params := ev.parameters(o, c)
+	def, _ := f.def.(*syntax.FuncDef)
+	switch {
+	case f.scope.Generator:
+		yields := ev.container(iteratorKind, c.at, "yields", nil)
+		ev.holdResult(f, set{yields})
+		ev.later(func() { ev.activate(o, params, c.at, yields) })
+		return set{yields}
+	case def != nil && def.Async:
+		return ev.deferred(implicit{c.at, "coroutine", outputKind}, c.at, false, func() set { return ev.activate(o, params, c.at, nil) })
+	}
+	return ev.activate(o, params, c.at, nil)
+}
+
+// parameters returns the value of each parameter of a function in a call.
+func (ev *evaluator) parameters(o *object, c call) []set {
+	f, outer := o.function, ev.context
+	given, positional, keywords := match(f.params, c.args)
+	vals := make([]set, len(given))
+	ev.context = ev.enter(c.at, o, 0)
+	for i, p := range syntax.ParamsOf(f.def) {
+		switch vals[i] = given[i].vals; {
+		case p.Kind == syntax.VarArgs:
+			vals[i], positional = set{ev.packed(tupleKind, p, positional)}, nil
+		case p.Kind == syntax.VarKeywords:
+			vals[i], keywords = set{ev.packed(dictKind, p, keywords).copiedFrom(valuesOf(c.spread))}, nil
+		case !given[i].present() && p.Default != nil:
+			vals[i] = union(vals[i], f.defaults[i])
+		}
+	}
+	ev.context = outer
+	// A key that names a parameter must keep its spelling. Those that **kwargs takes go on with it.
+	if len(c.spread) > 0 && (len(f.params) == 0 || f.params[len(f.params)-1].kind != syntax.VarKeywords || slices.ContainsFunc(c.args, func(it item) bool {
+		return it.arg != nil && it.arg.Stars == 2 && slices.ContainsFunc(f.params, func(p parameter) bool { return p.name == it.key })
+	})) {
+		ev.readKeywords(c)
+	}
+	ev.escapeSurplus(positional, c)
+	ev.escapeSurplus(keywords, c)
+	return vals
+}
+
+// packed returns *args or **kwargs.
+func (ev *evaluator) packed(k kind, p *syntax.Param, items []item) *object {
+	if p.Annotation != nil {
+		for i, it := range items {
+			items[i].vals = ev.withDeclared(it.vals, p.Annotation)
+		}
+	}
+	return ev.container(k, p, "packed", items)
+}
+
+// activate runs a function, or in a region has it run. yields is nil but for a generator.
+func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *object) set {
+	f := o.function
+	switch {
+	case ev.region != nil:
+		return ev.mergedCall(o, params, at, yields)
+	case f.active > 0 && (f.cyclic || ev.reentries >= maxReentries):
+		f.cyclic = true
+		return ev.orMissing(ev.summarize(at, false, func() set { return ev.mergedCall(o, params, at, yields) }))
+	}
+	return ev.runBody(o, params, at, yields)
+}
+
+// mergedCall adds a call to those of the region. The function runs once in each pass.
+func (ev *evaluator) mergedCall(o *object, params []set, at syntax.Node, yields *object) set {
+	r := ev.region
+	m := r.calls[o]
+	if m == nil {
+		m = &mergedCall{params: make([]builder, len(params)), yields: yields}
+		r.calls[o] = m
+	}
+	for i, vals := range params {
+		before := len(m.params[i].list)
+		m.params[i].add(vals...)
+		r.grew = r.grew || len(m.params[i].list) > before
+	}
+	if m.pass != r.pass {
+		m.pass = r.pass
+		all := make([]set, len(params))
+		for i := range all {
+			all[i] = slices.Clip(m.params[i].list)
+		}
+		if result := union(m.result, ev.runBody(o, all, at, m.yields)); len(result) > len(m.result) {
+			m.result, r.grew = result, true
+		}
+	}
+	if yields != m.yields {
+		ev.push(yields, anyNumberOf(valuesOf(ev.items(m.yields))))
+	}
+	return m.result
+}
+
+func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *object) set {
+	f, outer, before := o.function, ev.place, ev.state
+	if f.active++; f.active > 1 {
+		ev.reentries++
+	}
+	ev.context, ev.exits = ev.enter(at, o, 0), &exits{yields: yields}
+	ev.frame = ev.newFrame(f.def, f.scope, f.frame.file, f.frame)
+	ev.noteCalled(f.def)
+	for i, p := range syntax.ParamsOf(f.def) {
+		vals := ev.orMissing(params[i])
+		if p.Kind < syntax.VarArgs {
+			vals = ev.withDeclared(vals, p.Annotation)
+		}
+		if i == 0 {
+			ev.frame.self = vals
+		}
+		ev.bind(p, vals)
+	}
+	result := ev.body(f.def)
+	if yields == nil {
+		ev.holdResult(f, result)
+	}
+	if f.active--; !ev.reachable() {
+		ev.neverReturns(before)
+		result = ev.missing()
+	}
+	ev.place, ev.when = outer, before.when
+	return result
+}
+
+// neverReturns goes on after a call that always raises. What follows is dead, but still has to be evaluated.
+func (ev *evaluator) neverReturns(before state) {
+	if ev.state = (state{ev.loaded, before.when, before.dead}); ev.region == nil {
+		ev.dead++
+	}
+}
+
+func (ev *evaluator) body(fn syntax.Node) set {
 	def, ok := fn.(*syntax.FuncDef)
 	if !ok {
-		return plainMethod
+		return ev.eval(fn.(*syntax.Lambda).Body)
 	}
-	kind := plainMethod
-	for _, decorator := range def.Decorators {
-		switch r.decoratorName(decorator) {
-		case "staticmethod":
-			kind = staticMethod
-		case "classmethod":
-			kind = classMethod
-		case "property", "functools.cached_property":
-			kind = property
-		case "typing.overload":
-			return overload
-		case "abc.abstractmethod", "typing.override", "typing.final", "functools.cache", "functools.lru_cache":
-		default:
-			return wrappedMethod
-		}
+	end := none(def)
+	if isStubDef(def) {
+		end = unknown
 	}
-	return kind
+	ev.block(def.Body)
+	result := ev.withDeclared(ev.merge(append(ev.exits.returns, outcome{ev.state, end})...), def.Returns)
+	ev.record(def, result)
+	return result
 }
 
-func (r *Resolver) defValues(def *syntax.FuncDef) []Value {
-	switch r.methodKind(def) {
-	case wrappedMethod:
-		return []Value{Unknown{}, decorated{def}}
-	case overload:
-		return nil
+func (ev *evaluator) holdResult(f *function, vals set) {
+	if def, ok := f.def.(*syntax.FuncDef); ok && def.Returns != nil {
+		ev.hold(Holder{Kind: Result, Node: def}, vals, def.Returns)
+	} else {
+		ev.hold(Holder{Kind: Result, Node: f.def}, vals)
 	}
-	return []Value{UserFunc{Def: def}}
 }
 
-// Params returns the parameters that a call of f fills, which leaves out a bound self.
-func (f UserFunc) Params() []*syntax.Param {
-	params := paramsOf(f.Def)
-	if f.Bound && len(params) > 0 && params[0].Kind != syntax.VarArgs {
-		return params[1:]
+// isStubDef recognises a def whose body is "...", or that is abstract and does nothing.
+func isStubDef(def *syntax.FuncDef) bool {
+	if len(def.Body) == 0 || len(def.Body) > 2 {
+		return false
 	}
-	return params
-}
-
-// callSite is a place that runs a function.
-type callSite struct {
-	// result is the expression that has the function's result: the call, or the read of a property.
-	result syntax.Expr
-	call   *syntax.Call // the call that passes its arguments, or nil
-	// over is the Output or iterable whose contents it is applied to, or nil. step leads into that,
-	// and into result too.
-	over  syntax.Expr
-	step  *Step
-	bound bool // its first parameter is taken
-}
-
-type callers struct {
-	sites   []callSite
-	escapes []Use
-}
-
-// callers finds every place that runs a def or a lambda.
-func (r *Resolver) callers(fn syntax.Node) *callers {
-	type question struct{ syntax.Node }
-	return search(r, question{fn}, &callers{escapes: []Use{{UseUnknown, fn}}}, func() *callers {
-		c := &callers{}
-		if r.methodKind(fn) == wrappedMethod {
-			c.escapes = append(c.escapes, Use{UseUnknown, fn.(*syntax.FuncDef).Decorators[0]})
-		}
-		w := r.newWalk(fn)
-		if lambda, ok := fn.(*syntax.Lambda); ok {
-			w.push(lambda, state{})
-		} else if owner := classOf(fn); owner != nil {
-			r.methodCallers(c, owner, fn.(*syntax.FuncDef), func() *objectUses { return r.instanceUses(owner) })
-			w.readLocally(r.symbolOf(fn), fn, state{})
-		} else {
-			w.bind(fn, state{})
-		}
-		c.add(w.run(), false)
-		return c
-	})
-}
-
-// RunsInApply reports whether a def or a lambda is given to an Output's apply, or is called by one that is.
-func (r *Resolver) RunsInApply(fn syntax.Node) bool {
-	queue := []syntax.Node{fn}
-	for i := 0; i < len(queue); i++ {
-		for _, site := range r.callers(queue[i]).sites {
-			if site.step == insideOutput {
-				return true
-			}
-			if site.call == nil {
-				continue
-			}
-			if caller := r.enclosingFunction(site.call); caller != nil && !slices.Contains(queue, caller) {
-				queue = append(queue, caller)
-			}
-		}
+	isAbstract := slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool { return syntax.LastName(d) == "abstractmethod" })
+	switch last := def.Body[len(def.Body)-1].(type) {
+	case *syntax.ExprStmt:
+		c, _ := last.Value.(*syntax.Const)
+		return c != nil && c.Kind == syntax.Ellipsis && len(def.Decorators) > 0 || isAbstract
+	case *syntax.Simple:
+		return isAbstract && last.Keyword == "pass"
 	}
 	return false
 }
 
-// add sorts the uses of a function object into calls and the rest.
-func (c *callers) add(flow *Flow, bound bool) {
-	for _, use := range flow.Escapes {
-		switch use.Kind {
-		case UseCall:
-			call := use.Node.Parent().(*syntax.Call)
-			c.sites = append(c.sites, callSite{result: call, call: call, bound: bound})
-		case UseCallback:
-			apply := use.Node.Parent().Parent().(*syntax.Call)
-			c.sites = append(c.sites, callSite{result: apply, over: receiverOf(apply), step: insideOutput, bound: bound})
-		case UseMapper:
-			call := use.Node.Parent().Parent().(*syntax.Call)
-			c.sites = append(c.sites, callSite{result: call, over: call.Args[1].Value, step: anyElement, bound: bound})
-		case UseFactory:
-			c.sites = append(c.sites, callSite{result: use.Node.Parent().Parent().(*syntax.Call)})
-		case UseTruth, UseTypeTest:
-		default:
-			c.escapes = append(c.escapes, use)
-		}
-	}
-	for _, place := range flow.Places {
-		c.escapes = append(c.escapes, Use{UseUnknown, place.Root})
-	}
-}
-
-// methodCallers adds the calls of a method through its classes, through super() and through instances.
-func (r *Resolver) methodCallers(c *callers, owner *syntax.ClassDef, def *syntax.FuncDef, instances func() *objectUses) {
-	name, kind := def.Name.Text, r.methodKind(def)
-	through := func(attributes []*syntax.Attribute, bound bool) {
-		for _, a := range attributes {
-			switch {
-			case IsTarget(a):
-			case kind == property && bound:
-				c.sites = append(c.sites, callSite{result: a})
-			default:
-				c.add(r.Flow(a), bound)
-			}
-		}
-	}
-	runs := func(f Value) bool { called, _ := f.(UserFunc); return called.Def == syntax.Node(def) }
-	for _, actual := range r.family(owner) {
-		uses := r.classUses(actual)
-		if sym := r.inherited(actual, name); sym != nil && slices.Contains(sym.binds, syntax.Node(def)) {
-			through(uses.attributes[name], kind == classMethod)
-			c.escapes = append(c.escapes, uses.escapesFor(name)...)
-		}
-		if name == "__init__" && r.Constructor(actual).Init == def {
-			for _, call := range uses.calls {
-				c.sites = append(c.sites, callSite{call: call, bound: true})
-			}
-		}
-	}
-	for _, relative := range r.relatives(owner) {
-		supers := r.superAttributes(relative, name)
-		if len(supers) > 0 && (kind == property || slices.ContainsFunc(r.superAttribute(relative, name), runs)) {
-			through(supers, kind != staticMethod)
-		}
-	}
-	switch {
-	case name == "__init__":
-	case isDunder(name): // Python itself calls it
-		c.escapes = append(c.escapes, Use{UseUnknown, def})
-	default:
-		uses := instances()
-		through(uses.attributes[name], kind != staticMethod)
-		c.escapes = append(c.escapes, uses.escapesFor(name)...)
-	}
-}
-
-// paramValues returns what the callers pass for p, and its default.
-func (r *Resolver) paramValues(p *syntax.Param) []Value {
-	type question *syntax.Param
-	return remember(r, question(p), unknown, func() []Value {
-		fn := p.Parent()
-		index := slices.Index(paramsOf(fn), p)
-		if p.Kind == syntax.VarArgs || p.Kind == syntax.VarKeywords {
-			return []Value{Unknown{}, packed{p}}
-		}
-		if owner := classOf(fn); owner != nil && index == 0 && r.methodKind(fn) != staticMethod {
-			if r.methodKind(fn) == classMethod {
-				return each(r.family(owner), func(def *syntax.ClassDef) []Value { return []Value{UserClass{def}} })
-			}
-			return []Value{UserInstance{owner}}
-		}
-		var set valueSet
-		found := r.callers(fn)
-		for _, site := range found.sites {
-			set.add(r.passedAt(site, p, index)...)
-		}
-		if len(found.sites) == 0 || len(found.escapes) > 0 {
-			set.add(Unknown{})
-		}
-		set.add(each(found.escapes, func(use Use) []Value { return r.presetBy(use, p) })...)
-		if p.Default != nil {
-			set.add(r.Values(p.Default)...)
-		}
-		set.add(r.declaredNone(p.Annotation)...)
-		return r.withDeclared(set.list, p.Annotation)
-	})
-}
-
-func (r *Resolver) passedAt(site callSite, p *syntax.Param, index int) []Value {
-	if site.bound {
-		index--
-	}
-	if site.over != nil && index == 0 {
-		return r.Within(r.Values(site.over), site.step)
-	}
-	if site.call == nil {
-		return nil
-	}
-	switch p.Kind {
-	case syntax.KeywordOnly:
-		return r.passed(site.call, -1, p.Name.Text)
-	case syntax.PositionalOnly:
-		return r.passed(site.call, index, "")
-	}
-	return r.passed(site.call, index, p.Name.Text)
-}
-
-// passed returns what call gives for the parameter with this position and name, splats included.
-func (r *Resolver) passed(call *syntax.Call, index int, name string) []Value {
-	if arg := Argument(call, index, name); arg != nil {
-		return r.Values(arg)
-	}
-	starred := false
-	return each(call.Args, func(arg *syntax.Arg) []Value {
-		switch {
-		case arg.Stars == 2 && name != "":
-			return r.Within(r.Values(arg.Value), &Step{Kind: InDict, Key: name, Known: true})
-		case arg.Stars == 1 && index >= 0:
-			starred = true
-			return r.Elements(r.Values(arg.Value))
-		case starred && arg.Stars == 0 && arg.Keyword.Text == "":
-			return r.Values(arg.Value)
-		}
-		return nil
-	})
-}
-
-func (r *Resolver) isGenerator(fn syntax.Node) bool {
-	return slices.ContainsFunc(r.scopeIn(fn).exits, func(n syntax.Node) bool { _, ok := n.(*syntax.Yield); return ok })
-}
-
-// returnValues returns what a def or a lambda can return.
-func (r *Resolver) returnValues(fn syntax.Node) []Value {
-	def, ok := fn.(*syntax.FuncDef)
-	if !ok {
-		return r.Values(fn.(*syntax.Lambda).Body)
-	}
-	type question *syntax.FuncDef
-	return remember(r, question(def), unknown, func() []Value {
-		var set valueSet
-		for _, exit := range r.scopeIn(def).exits {
-			if ret, ok := exit.(*syntax.Return); ok && ret.Value != nil {
-				set.add(r.Values(ret.Value)...)
-			} else if ok {
-				set.add(Optional{ret})
-			}
-		}
-		if !leaves(def.Body) && !r.isAbstract(def) {
-			set.add(Optional{def})
-		}
-		return r.withDeclared(set.list, def.Returns)
-	})
-}
-
-func (r *Resolver) isAbstract(fn syntax.Node) bool { return r.isDecorated(fn, "abc.abstractmethod") }
-
-func (r *Resolver) isCached(fn syntax.Node) bool {
-	return r.isDecorated(fn, "functools.cache", "functools.lru_cache")
-}
-
-func (r *Resolver) isDecorated(fn syntax.Node, names ...string) bool {
-	def, ok := fn.(*syntax.FuncDef)
-	return ok && slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool { return slices.Contains(names, r.decoratorName(d)) })
-}
-
-// yieldValues returns the elements of what a generator function returns.
-func (r *Resolver) yieldValues(fn syntax.Node) []Value {
-	return each(r.scopeIn(fn).exits, func(exit syntax.Node) []Value {
-		switch yield, ok := exit.(*syntax.Yield); {
-		case !ok:
-			return nil
-		case yield.Value == nil:
-			return []Value{Optional{yield}}
-		case yield.From:
-			return r.Elements(r.Values(yield.Value))
-		default:
-			return r.Values(yield.Value)
-		}
-	})
+func isStub(v Value) bool {
+	f, _ := viewOf(v).(UserFunc)
+	def, ok := f.Def.(*syntax.FuncDef)
+	return ok && isStubDef(def)
 }

@@ -2,162 +2,242 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// narrowed drops None from the values of read where a test on the way rules it out:
-//
-//	x if x else y        if x is not None: ...        if not x: raise ...
-//
-// bind is the binding that the values come from; it is nil for an attribute or an item.
-func (r *Resolver) narrowed(read syntax.Expr, bind syntax.Node, values []Value) []Value {
-	present := WithoutNone(values)
-	if len(present) == len(values) {
-		return values
-	}
-	if name, ok := read.(*syntax.Name); ok {
-		// A function that declares the name global or nonlocal can change it after any test.
-		if sym := r.symbolOf(name); slices.ContainsFunc(sym.binds, func(b syntax.Node) bool { return sym.foreign[b] }) {
-			return values
-		}
-	}
-	n := narrowing{tree: r.SourceOf(read).Tree, read: read, bind: bind}
-	n.text = n.tree.Text(read)
-	if root := ownerName(read); root != nil && r.symbolOf(root) != nil {
-		n.rootBinds = r.symbolOf(root).reaching(root)
-	}
-	for child := syntax.Node(read); child.Parent() != nil; child = child.Parent() {
-		if n.guardedIn(child.Parent(), child) {
-			return present
-		}
-		switch child.(type) {
-		case *syntax.FuncDef, *syntax.Lambda:
-			return values
-		}
-	}
-	return values
+// subject is what a test is about: an expression, its values, and for x.name, x[key] or x.get(key) those of x.
+type subject struct {
+	expr         syntax.Expr
+	vals, owners set
 }
 
-// ownerName returns the x of x.name or x[key], at any depth, or nil.
-func ownerName(e syntax.Expr) *syntax.Name {
-	var owner syntax.Expr
+func (ev *evaluator) probe(e syntax.Expr) subject {
+	vals := ev.eval(e)
+	return subject{e, vals, ev.owners}
+}
+
+// narrowed returns from, with the subject cut down to the values for which test can be true.
+func (ev *evaluator) narrowed(from state, s subject, test verdict) state {
+	ev.restore(from)
+	passes := func(v Value) bool {
+		yes, _ := test(v)
+		return yes
+	}
+	kept := filter(s.vals, passes)
+	if len(kept) == len(s.vals) {
+		return from
+	}
+	switch e := s.expr.(type) {
+	case *syntax.Walrus:
+		ev.narrowName(e.Target, passes)
+	case *syntax.Name:
+		ev.narrowName(e, passes)
+	case *syntax.Attribute, *syntax.Subscript, *syntax.Call:
+		ev.narrowPath(s, kept, passes)
+	}
+	return ev.state
+}
+
+func (ev *evaluator) narrowName(name *syntax.Name, passes func(Value) bool) {
+	sym := ev.symbol(name)
+	c := ev.variable(sym)
+	kept := filter(ev.current(c).vals, passes)
+	if len(kept) == 0 {
+		kept = ev.inPlaceOfNothing(sym.Annotations, passes)
+	}
+	if ev.isStrong(c) {
+		ev.write(c, content{kept, c.flags, c.since})
+	} else {
+		ev.noteFact(name, kept)
+	}
+}
+
+// inPlaceOfNothing returns the value of a variable in a branch that none of its values gets to.
+func (ev *evaluator) inPlaceOfNothing(annotations []syntax.Expr, passes func(Value) bool) set {
+	if ev.region != nil || len(annotations) == 0 || ev.silent {
+		return ev.missing()
+	}
+	return filter(ev.withDeclared(unknown, annotations[0]), passes)
+}
+
+func (ev *evaluator) narrowPath(s subject, kept set, passes func(Value) bool) {
+	base, key, isLookup := ev.lastStep(s.expr)
+	if base == nil {
+		return
+	}
+	_, isGet := s.expr.(*syntax.Call)
+	// entry returns the entry of owner that the subject reads, if nothing else can give its value.
+	entry := func(owner Value) (e *entry, plain bool) {
+		o, ok := owner.(*object)
+		if !ok || key == "" || len(o.computed) > 0 || ev.isOpen(o) || (o.kind == dictKind) != isLookup || o.sequence {
+			return nil, false
+		}
+		e = o.find(key)
+		return e, o.kind == dictKind || e != nil && e.present() && (o.class == nil || !ev.classHas(o.class, "__getattribute__") && !ev.hasProperty(o.class, key))
+	}
+	if len(s.owners) == 1 {
+		if e, plain := entry(s.owners[0]); plain && e != nil && ev.isStrong(&e.cell) {
+			narrow := content{filter(e.vals, passes), e.flags, e.since}
+			if call, _ := s.expr.(*syntax.Call); !isGet || len(call.Args) == 1 && !passes(Optional{call}) {
+				if narrow.flags = 0; len(narrow.vals) == 0 {
+					narrow.vals = ev.inPlaceOfNothing(s.owners[0].(*object).class.annotationsOf(key), passes)
+				}
+			}
+			if ev.write(&e.cell, narrow); narrow.present() {
+				return
+			}
+		}
+	}
+	if name, ok := base.(*syntax.Name); ok && len(s.owners) > 1 {
+		ev.narrowName(name, func(owner Value) bool {
+			e, plain := entry(owner)
+			call, _ := s.expr.(*syntax.Call)
+			return !plain || e != nil && slices.ContainsFunc(ev.current(&e.cell).vals, passes) ||
+				isGet && (e == nil || !ev.current(&e.cell).present()) && (len(call.Args) > 1 || passes(Optional{call}))
+		})
+	}
+	ev.noteFact(s.expr, ev.orMissing(kept))
+}
+
+// lastStep splits x.name, x[key] and x.get(key) into x and the key, which is empty if it is no literal.
+// A call of any getter counts, so that config.get("k") can be tested and then used.
+func (ev *evaluator) lastStep(e syntax.Expr) (base syntax.Expr, key string, isLookup bool) {
+	var index syntax.Expr
 	switch e := e.(type) {
 	case *syntax.Attribute:
-		owner = e.Value
+		return e.Value, e.Attr.Text, false
 	case *syntax.Subscript:
-		owner = e.Value
+		base, index = e.Value, e.Index
+	case *syntax.Call:
+		if f, ok := e.Func.(*syntax.Attribute); ok && isGetter(f.Attr.Text) && len(e.Args) > 0 {
+			base, index = f.Value, e.Args[0].Value
+		}
+	}
+	if literal, ok := index.(*syntax.Str); ok {
+		key, _ = ev.frame.file.source.Tree.StringValue(literal)
+	}
+	return base, key, true
+}
+
+// fact is what a test has shown of a path such as row.page, where no one cell holds that: row is one of
+// several objects, or unknown. It holds until a variable or a key of the path is stored to.
+type fact struct {
+	cell      cell
+	variables []*cell
+	keys      []string
+}
+
+type factUse struct {
+	*fact
+	since int32
+}
+
+// The keys of keyStores for a store under a computed key or attribute name.
+const (
+	anyItem      = gap + "[]"
+	anyAttribute = gap + "."
+)
+
+// spell writes a path in one way, and gathers in f what it depends on. It reports false for another expression.
+func (ev *evaluator) spell(b *strings.Builder, e syntax.Expr, f *fact) bool {
+	switch e := e.(type) {
+	case *syntax.Name:
+		if b.WriteString(e.Text); f != nil {
+			f.variables = append(f.variables, ev.variable(ev.symbol(e)))
+		}
+		return true
+	case *syntax.Const:
+		b.WriteString(ev.frame.file.source.Tree.Text(e))
+		return true
+	case *syntax.Str:
+		value, ok := ev.frame.file.source.Tree.StringValue(e)
+		b.WriteString(symbolic(value))
+		return ok
+	}
+	base, key, isLookup := ev.lastStep(e)
+	if base == nil || !ev.spell(b, base, f) {
+		return false
+	}
+	if f != nil {
+		f.keys = append(f.keys, key, map[bool]string{true: anyItem, false: anyAttribute}[isLookup])
+	}
+	var index syntax.Expr
+	switch e := e.(type) {
+	case *syntax.Subscript:
+		index = e.Index
+	case *syntax.Call:
+		if index = e.Args[0].Value; len(e.Args) > 1 {
+			return false
+		}
 	default:
-		return nil
-	}
-	if name, ok := owner.(*syntax.Name); ok {
-		return name
-	}
-	return ownerName(owner)
-}
-
-type narrowing struct {
-	tree *syntax.Module
-	read syntax.Expr
-	text string
-	bind syntax.Node
-	// rootBinds can set the x of a read such as x.name or x[key].
-	rootBinds []syntax.Node
-}
-
-// guardedIn reports whether parent lets child run only when the value is not None.
-func (n narrowing) guardedIn(parent, child syntax.Node) bool {
-	if stmt, ok := child.(syntax.Stmt); ok && n.guardedBefore(stmt) {
+		b.WriteString("." + key)
 		return true
 	}
-	switch p := parent.(type) {
-	case *syntax.IfExp:
-		return child != syntax.Node(p.Test) && n.proves(p.Test, child == syntax.Node(p.Then))
-	case *syntax.If:
-		return child != syntax.Node(p.Test) && n.proves(p.Test, blockSpan(p.Body).Covers(child.Range()))
-	case *syntax.BoolOp:
-		return slices.ContainsFunc(p.Values, func(e syntax.Expr) bool {
-			return e.Range().End <= child.Range().Start && n.proves(e, p.Op == "and")
-		})
-	case *syntax.Comp:
-		_, isClause := child.(*syntax.Clause)
-		return !isClause && slices.ContainsFunc(p.Clauses, func(c *syntax.Clause) bool {
-			return slices.ContainsFunc(c.Ifs, func(e syntax.Expr) bool { return n.proves(e, true) })
-		})
-	}
-	return false
+	b.WriteByte('[')
+	defer b.WriteByte(']')
+	return ev.spell(b, index, f)
 }
 
-// guardedBefore looks for an assert, or an if that leaves or sets the name when it is None.
-func (n narrowing) guardedBefore(stmt syntax.Stmt) bool {
-	for _, earlier := range BlockOf(stmt) {
-		if earlier == stmt {
-			break
+func (ev *evaluator) noteFact(e syntax.Expr, vals set) {
+	var path strings.Builder
+	f := &fact{cell: cell{content: content{flags: absent}, local: true}}
+	if !ev.spell(&path, e, f) {
+		return
+	}
+	if known := ev.frame.facts[path.String()]; known != nil && slices.Equal(known.variables, f.variables) {
+		f = known
+	} else if ev.frame.facts == nil {
+		ev.frame.facts = map[string]*fact{}
+	}
+	ev.frame.facts[path.String()] = f
+	ev.write(&f.cell, content{vals: vals, since: ev.tick()})
+}
+
+// withFacts returns vals, which e has, less those that a test has ruled out.
+func (ev *evaluator) withFacts(e syntax.Expr, vals set) set {
+	var path strings.Builder
+	if len(ev.frame.facts) == 0 || len(vals) == 1 && !isNone(vals[0]) || !ev.spell(&path, e, nil) {
+		return vals
+	}
+	f := ev.frame.facts[path.String()]
+	if f == nil || !f.cell.present() {
+		return vals
+	}
+	use := factUse{f, f.cell.since}
+	if ev.isStale(use) {
+		return vals
+	}
+	if ev.loop != nil && use.since < ev.loop.start {
+		ev.loop.facts = append(ev.loop.facts, use)
+	}
+	// A property may give a new object each time, so only what the test has seen can be left out.
+	return ev.orMissing(filter(vals, func(v Value) bool {
+		if o, ok := v.(*object); ok && o.own.born > use.since {
+			return true
 		}
-		switch s := earlier.(type) {
-		case *syntax.Simple:
-			if s.Keyword == "assert" && len(s.Values) > 0 && n.proves(s.Values[0], true) {
-				return true
-			}
-		case *syntax.If:
-			if n.ends(s.Body) && n.proves(s.Test, false) || n.ends(s.Else) && n.proves(s.Test, true) {
-				return true
-			}
+		return slices.Contains(f.cell.vals, v) || isNone(v) && slices.ContainsFunc(f.cell.vals, isNone) || !isNone(v) && !isOutput(v) && typeName(v) != "dict"
+	}))
+}
+
+func (ev *evaluator) isStale(use factUse) bool {
+	return slices.ContainsFunc(use.variables, func(c *cell) bool { return c.storedAt > use.since }) ||
+		slices.ContainsFunc(use.keys, func(key string) bool { return ev.keyStores[key] > use.since })
+}
+
+// forget ends the facts that a store into o may make untrue. o is nil for an unknown value.
+func (ev *evaluator) forget(o *object, at slot) {
+	now := ev.tick()
+	if at.keyed {
+		ev.keyStores[at.key] = now
+	}
+	if o == nil || o.kind.isContainer() {
+		if ev.keyStores[""] = now; !at.keyed { // the empty key stands for one that is no literal
+			ev.keyStores[anyItem] = now
 		}
 	}
-	return false
-}
-
-// ends reports whether the binding's value cannot get past body.
-func (n narrowing) ends(body []syntax.Stmt) bool {
-	return leaves(body) || n.bind != nil && slices.ContainsFunc(body, func(s syntax.Stmt) bool {
-		assign, ok := s.(*syntax.Assign)
-		return ok && len(assign.Targets) == 1 && n.is(assign.Targets[0])
-	})
-}
-
-// proves reports whether the value is not None when test comes out as outcome.
-func (n narrowing) proves(test syntax.Expr, outcome bool) bool {
-	if n.bind != nil && boundAt(n.bind) > test.Range().End {
-		return false // it is set after the test
+	if !at.keyed && (o == nil || !o.kind.isContainer() || o.shares) {
+		ev.keyStores[anyAttribute] = now
 	}
-	if slices.ContainsFunc(n.rootBinds, func(b syntax.Node) bool { return test.Range().End < boundAt(b) && boundAt(b) <= n.read.Range().Start }) {
-		return false
-	}
-	if n.bind == nil && n.storedAfter(test) {
-		return false
-	}
-	switch t := test.(type) {
-	case *syntax.Unary:
-		return t.Op == "not" && n.proves(t.Value, !outcome)
-	case *syntax.BoolOp:
-		return (t.Op == "and") == outcome && slices.ContainsFunc(t.Values, func(e syntax.Expr) bool { return n.proves(e, outcome) })
-	case *syntax.Compare:
-		if len(t.Ops) != 1 || !n.is(t.Operands[0]) || !IsNone(t.Operands[1]) {
-			return false
-		}
-		op := t.Ops[0]
-		return outcome && (op == "is not" || op == "!=") || !outcome && (op == "is" || op == "==")
-	}
-	return outcome && n.is(test)
-}
-
-func (n narrowing) is(e syntax.Expr) bool {
-	if walrus, ok := e.(*syntax.Walrus); ok {
-		e = walrus.Target
-	}
-	return n.tree.Text(e) == n.text
-}
-
-// storedAfter reports whether the attribute or item is assigned between test and the read.
-func (n narrowing) storedAfter(test syntax.Expr) (found bool) {
-	syntax.Inspect(n.tree, func(node syntax.Node) bool {
-		if node.Range().End < test.Range().End || node.Range().Start >= n.read.Range().Start {
-			return false
-		}
-		e, ok := node.(syntax.Expr)
-		found = found || ok && IsTarget(e) && n.is(e)
-		return !found
-	})
-	return found
 }

@@ -2,173 +2,92 @@ package eval
 
 import (
 	"slices"
-
-	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"strings"
 )
 
-// ResourcesWith returns the resources that are made with a ResourceOptions call, as it is or merged
-// with others. complete is false if the options may also reach something else.
-func (r *Resolver) ResourcesWith(options *syntax.Call) (resources []*catalog.Resource, complete bool) {
-	complete = true
-	calls := []*syntax.Call{options}
-	for i := 0; i < len(calls); i++ {
-		for _, use := range r.Flow(calls[i]).Escapes {
-			call, _ := use.Node.Parent().Parent().(*syntax.Call)
-			var callee *Callee
-			if call != nil {
-				callee = r.Callee(call)
-			}
+func isOptions(o *object) bool { return o.kind == libraryKind && strings.HasSuffix(o.name, "Options") }
+
+func newOptions(class string, names ...string) handler {
+	return func(ev *evaluator, c call) set {
+		for _, it := range c.args {
+			ev.use(it.vals, UseReference, c.blame(it))
+		}
+		// These get the inputs as they are sent, and no object of the program.
+		ev.escape(c.arg(-1, "transforms"), c.at)
+		o := ev.coreObject(class, c.at, ev.byName(c, names...))
+		o.origins = set{o.view}
+		return set{o}
+	}
+}
+
+// listOptions are those that merge joins.
+var listOptions = []string{
+	"depends_on", "providers", "ignore_changes", "aliases", "additional_secret_outputs", "transformations", "transforms",
+	"replace_on_changes", "replace_with", "hide_diffs",
+}
+
+// mergeOptions is ResourceOptions.merge, on the class or on an instance.
+func mergeOptions(class string) handler {
+	return func(ev *evaluator, c call) set {
+		first, second := c.arg(0, "opts1"), c.arg(1, "opts2")
+		items := ev.optionsIn(first)
+		for _, it := range ev.optionsIn(second) {
+			i := slices.IndexFunc(items, func(old item) bool { return old.key == it.key && old.keyed == it.keyed })
 			switch {
-			case call != nil && isMerge(call) && slices.Contains(r.Values(call), Value(CoreInstance{"ResourceOptions", call})):
-				if !slices.Contains(calls, call) {
-					calls = append(calls, call)
-				}
-			case use.Kind == UseTruth || use.Kind == UseTypeTest || use.Kind == UseAttribute && calledAs(use.Node.Parent().(syntax.Expr)) == nil:
-			case callee != nil && (callee.Kind == ResourceCall || callee.Kind == GetCall):
-				resources = append(resources, callee.Member.(*catalog.Resource))
+			case i < 0:
+				items = append(items, it)
+			case slices.Contains(listOptions, it.key):
+				all := ev.container(listKind, c.at, it.key, append(ev.listed(items[i], c), ev.listed(it, c)...))
+				items[i].vals, items[i].optional = set{all}, items[i].optional && it.optional
 			default:
-				complete = false
+				items[i] = items[i].replacedBy(it)
 			}
 		}
-	}
-	return resources, complete
-}
-
-func isMerge(call *syntax.Call) bool { return methodName(call) == "merge" }
-
-// mergedFrom returns the options that a call of merge joins.
-func (r *Resolver) mergedFrom(call *syntax.Call) []Value {
-	values := each(call.Args, func(arg *syntax.Arg) []Value { return r.Values(arg.Value) })
-	if _, static := r.Value(call.Func).(Core); !static {
-		return union(values, r.Values(receiverOf(call)))
-	}
-	return values
-}
-
-// MayOnlyRead reports whether the options of a resource's constructor may have an id or a urn, with
-// which it looks up a resource and needs no inputs.
-func (r *Resolver) MayOnlyRead(call *syntax.Call) bool {
-	queue := slices.Clone(r.passed(call, 1, "opts"))
-	for i := 0; i < len(queue); i++ {
-		made, isOptions := queue[i].(CoreInstance)
-		switch {
-		case slices.Contains(queue[:i], queue[i]):
-		case !isOptions:
-			if queue[i] == (Unknown{}) {
-				return true
+		o := ev.coreObject(class, c.at, items)
+		for _, v := range slices.Concat(first, second) {
+			if part, ok := v.(*object); ok {
+				o.origins = union(o.origins, part.origins)
 			}
-		case made.Call == nil:
-			return true
-		case isMerge(made.Call):
-			queue = append(queue, r.mergedFrom(made.Call)...)
-		case len(WithoutNone(r.passed(made.Call, -1, "id")))+len(WithoutNone(r.passed(made.Call, -1, "urn"))) > 0,
-			r.isAssigned(made.Call, "id"), r.isAssigned(made.Call, "urn"):
-			return true
 		}
-	}
-	return false
-}
-
-// isAssigned reports whether the program sets an attribute of the object that call makes.
-func (r *Resolver) isAssigned(call *syntax.Call, name string) bool {
-	return slices.ContainsFunc(r.Flow(call).Escapes, func(use Use) bool {
-		attribute, _ := use.Node.Parent().(*syntax.Attribute)
-		return use.Kind == UseAttribute && attribute.Attr.Text == name && IsTarget(attribute)
-	})
-}
-
-// mayHaveOptions reports whether options can apply to the resource that call makes, itself or
-// through a parent.
-func (r *Resolver) mayHaveOptions(call, options *syntax.Call) bool {
-	type question *syntax.Call
-	return remember(r, question(call), &optionSet{any: true}, func() *optionSet {
-		set := &optionSet{Resolver: r, seen: map[Value]bool{}}
-		set.addCall(call)
-		set.Resolver = nil
-		return set
-	}).has(options)
-}
-
-// optionSet gathers the ResourceOptions calls that a resource and its parents are made with.
-type optionSet struct {
-	*Resolver
-	seen map[Value]bool
-	any  bool // some are out of sight
-}
-
-func (o *optionSet) has(options *syntax.Call) bool {
-	return o.any || o.seen[CoreInstance{"ResourceOptions", options}]
-}
-
-// addCall adds the options among the arguments of a resource's constructor.
-func (o *optionSet) addCall(call *syntax.Call) {
-	for i, arg := range call.Args {
-		switch {
-		case arg.Stars == 2:
-			o.add(o.Within(o.Values(arg.Value), &Step{Kind: InDict, Key: "opts", Known: true}))
-		case arg.Stars == 1:
-			o.any = true
-		case arg.Keyword.Text == "opts":
-			o.add(union(o.Values(arg.Value), o.SetElsewhere(arg.Value)))
-		case arg.Keyword.Text == "" && i > 0:
-			o.addIfOptions(o.Values(arg.Value))
-		}
+		return set{o}
 	}
 }
 
-func (o *optionSet) addIfOptions(values []Value) {
-	for _, v := range values {
-		if _, isOptions := v.(CoreInstance); isOptions || v == (Unknown{}) {
-			o.add([]Value{v})
-		}
-	}
-}
-
-// add takes options, and the resources that options name as a parent.
-func (o *optionSet) add(values []Value) {
-	for _, v := range WithoutNone(values) {
-		if o.seen[v] {
-			continue
-		}
-		o.seen[v] = true
-		switch v := v.(type) {
-		case CoreInstance:
-			o.addOptions(v.Call)
-		case Instance:
-			if o.any = o.any || v.Call == nil; v.Call != nil {
-				o.addCall(v.Call)
+// optionsIn returns the options that any of vals sets.
+func (ev *evaluator) optionsIn(vals set) []item {
+	var alternatives [][]item
+	for _, v := range vals {
+		switch o, ok := v.(*object); {
+		case isNone(v):
+			alternatives = append(alternatives, nil)
+		case ok && isOptions(o):
+			var items []item
+			for _, it := range ev.items(o) {
+				if given := WithoutNone(it.vals); len(given) > 0 {
+					items = append(items, item{it.slot, given, it.optional || len(given) < len(it.vals)})
+				}
 			}
-		case UserInstance:
-			o.addComponent(v.Def)
+			alternatives = append(alternatives, items)
 		default:
-			o.any = true
+			alternatives = append(alternatives, []item{unknownItem})
 		}
 	}
+	return ev.anyMapping(alternatives)
 }
 
-func (o *optionSet) addOptions(call *syntax.Call) {
-	switch {
-	case call == nil || o.isAssigned(call, "parent"):
-		o.any = true
-	case isMerge(call):
-		o.add(o.mergedFrom(call))
-	default:
-		o.add(o.passed(call, 0, "parent"))
-	}
-}
-
-// addComponent adds what the program's own resource class hands to the constructors of its bases.
-func (o *optionSet) addComponent(def *syntax.ClassDef) {
-	found := false
-	for _, owner := range o.relatives(def) {
-		syntax.Inspect(owner, func(n syntax.Node) bool {
-			if call, ok := n.(*syntax.Call); ok && methodName(call) == "__init__" {
-				found = true
-				o.addCall(call)
+// listed returns the elements of an option that is a list, or one value in place of it.
+func (ev *evaluator) listed(option item, c call) []item {
+	if o, ok := only[*object](option.vals); !ok || !o.sequence || o.kind == outputKind {
+		return []item{anyNumberOf(each(option.vals, func(v Value) set {
+			if o, ok := v.(*object); ok && o.kind <= dictKind {
+				return valuesOf(ev.items(o))
 			}
-			return true
-		})
+			return set{v}
+		}))}
 	}
-	o.any = o.any || !found
+	items := ev.iterate(option.vals, c.at)
+	for i := range items {
+		items[i].optional = items[i].optional || option.optional
+	}
+	return items
 }

@@ -24,8 +24,9 @@ type Step struct {
 	Index int    // InList: the position in a tuple, or -1
 	Key   string // InDict: the key, if Known; InArgs: the Python name
 	Known bool
-	// In is the dict display or the Args call, where there is one.
+	// In is the dict literal or the Args call, where there is one.
 	In   syntax.Expr
+	Class *catalog.Object // of InArgs
 	Next *Step
 }
 
@@ -48,18 +49,22 @@ func (s *Step) mayBe(other Step) bool {
 	return !s.Known || !other.Known || s.Key == other.Key
 }
 
-// entry returns the step into a dict under key.
-func (r *Resolver) entry(key syntax.Expr) Step {
-	text, known := r.StringValue(key)
-	return Step{Kind: InDict, Key: text, Known: known}
+// before returns the path that takes the step s, and then the rest.
+func (s Step) before(rest *Step) *Step {
+	if s.Kind == InOutput && rest.is(InOutput) {
+		return rest
+	}
+	s.Next = rest
+	return &s
 }
 
-// element returns the step into a list at index.
-func (r *Resolver) element(index syntax.Expr) Step {
-	if number, ok := index.(*syntax.Const); ok && number.Kind == syntax.Number {
-		if i, err := strconv.Atoi(r.SourceOf(number).Tree.Text(number)); err == nil {
-			return Step{Kind: InList, Index: i}
+// Shape spells a path without its Outputs, which a value may or may not be wrapped in.
+func (s *Step) Shape() string {
+	var b strings.Builder
+	for ; s != nil; s = s.Next {
+		if s.Kind != InOutput {
+			b.WriteString(strconv.Itoa(int(s.Kind)) + "/" + strconv.Itoa(s.Index) + "/" + s.Key + gap)
 		}
 	}
-	return *anyElement
+	return b.String()
 }

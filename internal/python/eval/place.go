@@ -21,9 +21,9 @@ type Place struct {
 
 	// Translated marks a typed place: the runtime knows Type there, and translates snake_case keys.
 	Translated bool
-	// Bare is the type that the runtime would know there if every Args call around the value were a
+	// AsDict is the type that the runtime would know there if every Args call around the value were a
 	// dict. It is nil where the runtime would know none.
-	Bare *catalog.Type
+	AsDict *catalog.Type
 	// Within is the innermost Args call around the value, or nil.
 	Within *syntax.Call
 
@@ -42,27 +42,6 @@ type Place struct {
 	// Annotation marks a place that only an annotation gives, and Loose one that only an Args call
 	// around the value gives. Expected returns them; Flow does not.
 	Annotation, Loose bool
-}
-
-// Expected returns the places where the value of e ends up. Where it is not seen to reach a
-// resource or a function, the Args calls around it and the annotations on its way stand in.
-func (r *Resolver) Expected(e syntax.Expr) []Place {
-	flow := r.Flow(e)
-	if len(flow.Places) > 0 {
-		return flow.Places
-	}
-	if len(flow.loose) > 0 {
-		return flow.loose
-	}
-	var places []Place
-	for _, c := range flow.Carriers {
-		for _, annotation := range r.Annotations(c.Holder) {
-			if t := r.annotationType(annotation); t != nil {
-				places = r.descend(places, Place{Type: t, Annotation: true}, c.Path)
-			}
-		}
-	}
-	return slices.DeleteFunc(places, func(p Place) bool { return p.Type.Kind == catalog.KindAny })
 }
 
 // Objects returns the object types that e is expected to have. A union gives each of its members,
@@ -111,68 +90,41 @@ func (r *Resolver) contradicts(dict *syntax.Dict, o *catalog.Object) bool {
 	})
 }
 
-// passToSDK follows the value into an Args object, or records the place where it arrives.
-func (w *walk) passToSDK(callee *Callee, call *syntax.Call, arg *syntax.Arg, s state) bool {
-	if callee.Params == nil {
-		return false
-	}
-	resource, _ := callee.Member.(*catalog.Resource)
-	place := Place{Root: call, Callee: callee, Arg: arg, Owner: callee.Params, Direct: s.direct}
-	place.Provider = resource != nil && resource.Provider
-	name, s := keyword(arg, s)
-	property := callee.Keyword(name)
-	if name == "" {
-		property = callee.Property(arg)
-	}
+// placesAt returns the places of what lies at path in the value that enters an SDK by in.
+func (r *Resolver) placesAt(in *inlet, path *Step) []Place {
+	params, property := in.callee.Params, in.property
+	resource, _ := in.callee.Member.(*catalog.Resource)
+	place := Place{Root: in.root, Callee: in.callee, Arg: in.arg, Owner: params, Provider: resource != nil && resource.Provider}
 	switch {
-	case arg.Stars == 2 && name == "" && s.path == nil:
-		place.Type, place.Keywords = catalog.TypeOf(callee.Params), true
-		w.flow.Places = append(w.flow.Places, place)
-		return true
-	case callee.Kind == ResourceCall && (name == "args" || argIndex(arg) == 1) && w.outermostArgs(s) == callee.Params:
-		if s.path == nil {
-			place.Type, place.OwnArgs = catalog.TypeOf(callee.Params), true
-			w.flow.Places = append(w.flow.Places, place)
-			return true
-		}
-		place.Within = s.path.In.(*syntax.Call)
-		property, s = callee.Params.ByName(s.path.Key), s.out()
-	case property == nil:
-		return false
-	case callee.Kind == ArgsCall:
-		if w.ArgsClass(call) == nil {
-			return false
-		}
-		if !s.path.Passes(InArgs) {
-			loose := Place{Type: property.Type, Property: property, Owner: callee.Params, Within: call, Loose: true, Direct: s.direct}
-			w.flow.loose = w.descend(w.flow.loose, loose, s.path)
-		}
-		w.push(call, w.into(Step{Kind: InArgs, Key: property.Name, Known: true, In: call}, s))
-		return true
+	case property != nil:
+	case path == nil:
+		place.Type, place.Keywords, place.OwnArgs = r.typeOf(params), in.keywords, !in.keywords
+		return []Place{place}
+	case in.keywords:
+		property, path = in.callee.Keyword(path.Key), path.Next
+	default:
+		place.Within, _ = path.In.(*syntax.Call)
+		property, path = params.ByName(path.Key), path.Next
+	}
+	if property == nil {
+		return nil
 	}
 	place.Type, place.Property, place.Input = property.Type, property, property
 	if resource != nil && !resource.Provider {
-		place.Translated, place.Bare = true, property.Type
+		place.Translated, place.AsDict = true, property.Type
 	}
-	w.flow.Places = w.descend(w.flow.Places, place, s.path)
-	return true
+	return r.descend(nil, place, path)
 }
 
-// outermostArgs returns the class of the Args object that the walk has in hand, or nil.
-func (w *walk) outermostArgs(s state) *catalog.Object {
-	switch {
-	case s.path == nil:
-		return w.ArgsClass(asExpr(w.origin))
-	case s.path.is(InArgs):
-		return w.ArgsClass(s.path.In)
-	}
-	return nil
+// typeOf is catalog.TypeOf, with one pointer for each object.
+func (p *Program) typeOf(o *catalog.Object) *catalog.Type {
+	return Cached(p, o, func() *catalog.Type { return catalog.TypeOf(o) })
 }
 
 // descend goes down path from place, and appends the places at its end.
 func (r *Resolver) descend(places []Place, place Place, path *Step) []Place {
 	if place.Type.Kind == catalog.KindUnion {
-		place.Translated, place.Bare = false, nil
+		place.Translated, place.AsDict = false, nil
 	}
 	switch {
 	case path == nil:
@@ -181,11 +133,15 @@ func (r *Resolver) descend(places []Place, place Place, path *Step) []Place {
 		return r.descend(places, place, path.Next)
 	case path.Kind == InArgs:
 		// An Args object knows its own fields, wherever it stands.
-		owner := r.ArgsClass(path.In)
+		owner := path.Class
 		property := owner.ByName(path.Key)
-		place.Bare = child(place.Bare, Step{Kind: InDict, Key: property.Wire, Known: true})
+		if property == nil {
+			return places
+		}
+		place.AsDict = child(place.AsDict, Step{Kind: InDict, Key: property.Wire, Known: true})
 		place.Type, place.Property, place.Owner = property.Type, property, owner
-		place.Translated, place.Within = !place.Provider && place.Root != nil, path.In.(*syntax.Call)
+		place.Translated = !place.Provider && place.Root != nil
+		place.Within, _ = path.In.(*syntax.Call)
 		return r.descend(places, place, path.Next)
 	}
 	if path.Kind == InDict && place.Type.Kind == catalog.KindUnion && !place.Provider && place.Union == nil {
@@ -193,7 +149,7 @@ func (r *Resolver) descend(places []Place, place Place, path *Step) []Place {
 	}
 	place.InTuple = place.InTuple || path.Kind == InList && path.Index >= 0
 	inner := place
-	inner.Bare = child(place.Bare, *path)
+	inner.AsDict = child(place.AsDict, *path)
 	before := len(places)
 	for _, alternative := range place.Type.Alternatives() {
 		if alternative.Kind != catalog.KindObject {
@@ -213,7 +169,7 @@ func (r *Resolver) descend(places []Place, place Place, path *Step) []Place {
 	if len(places) > before {
 		return places
 	}
-	place.Type, place.Translated, place.Bare = catalog.Any, false, nil
+	place.Type, place.Translated, place.AsDict = catalog.Any, false, nil
 	return r.descend(places, place, path.Next)
 }
 

@@ -1,8 +1,8 @@
-// Package eval answers two questions about an expression in a user's program: what it is
-// (Values), and where its value ends up (Flow, Expected). It does not know what is done with the answers.
+// Package eval runs Python programs on abstract values, and answers questions from what it has seen: what an
+// expression is (Values), where its value ends up (Flow, Expected), and what a program would register (Models).
 //
-// Both answers err on the side of doubt. Values includes Unknown wherever some value is out of
-// sight, and Flow lists every use that it cannot follow.
+// Nothing of the program is executed. Where code is not evaluated its values are Unknown, and an object that is
+// handed to it escapes. docs/architecture.md follows a small program through the steps.
 package eval
 
 import (
@@ -10,21 +10,23 @@ import (
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/parallel"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
+	"github.com/infra-lsp/infra-lsp/internal/python/imports"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Host supplies a Program's files. Paths are absolute and clean. It must be safe for concurrent use.
 type Host interface {
 	// Source returns the file at path, the same pointer each time, or nil when it is absent or unreadable.
-	Source(path string) *Source
+	Source(path string) *index.Source
 	// Catalog returns the providers of the project that path belongs to. It is never nil.
 	Catalog(path string) catalog.Catalog
-	// Files lists every Python file of the repository. It is called only when a value leaves its file.
+	// Files lists every Python file of the repository, sorted. It may have to walk all of it.
 	Files() []string
 	// ImportRoots returns the folders, besides its own ancestors, in which path's imports are looked up.
 	ImportRoots(path string) []string
-	// Installable reports whether path belongs to a package that can be installed elsewhere.
+	// Installable reports whether path belongs to a package that may have users outside the repository.
 	Installable(path string) bool
 }
 
@@ -32,44 +34,62 @@ type Host interface {
 type Program struct {
 	ctx     context.Context
 	host    Host
-	sources sync.Map // *syntax.Module → *Source
-	shared  sync.Map // answers that hold for every Resolver; see remember
-	files   func() []*Source
-	links   func() *links
+	imports *imports.Resolver
+	preview *preview // nil if every program of the repository counts
+
+	sources     sync.Map // *syntax.Module → *index.Source
+	cache       memo.Map[any, any]
+	mentions    sync.Map // annotation → []Mention
+	evaluations memo.Map[job, *evaluation]
+	logs        memo.Map[*index.Source, *sharedLogs]
 }
 
 // NewProgram returns a Program that reads files from h as they are needed.
 // Once ctx has ended, its answers mean nothing.
-func NewProgram(ctx context.Context, h Host) *Program {
-	p := &Program{ctx: ctx, host: h}
-	p.files = sync.OnceValue(p.readAll)
-	p.links = sync.OnceValue(p.link)
+func NewProgram(ctx context.Context, h Host) *Program { return newProgram(ctx, h, nil) }
+
+func newProgram(ctx context.Context, h Host, narrowed *preview) *Program {
+	p := &Program{ctx: ctx, host: h, preview: narrowed}
+	p.imports = imports.NewResolver(outlines{h}, narrowed != nil)
 	return p
 }
 
+type outlines struct{ Host }
+
+func (h outlines) Outline(path string) *index.Outline {
+	if s := h.Source(path); s != nil {
+		return s.Outline()
+	}
+	return nil
+}
+
 // With returns a Program in which s stands for the file at its path, or p itself if it does already.
-func (p *Program) With(s *Source) *Program {
+func (p *Program) With(s *index.Source) *Program {
 	if p.source(s.Path) == s {
 		return p
 	}
-	patched := NewProgram(p.ctx, patchedHost{p.host, s})
+	patched := newProgram(p.ctx, patchedHost{p.host, s}, p.preview)
 	patched.source(s.Path)
 	return patched
 }
 
 type patchedHost struct {
 	Host
-	patch *Source
+	patch *index.Source
 }
 
-func (h patchedHost) Source(path string) *Source {
+func (h patchedHost) Source(path string) *index.Source {
 	if path == h.patch.Path {
 		return h.patch
 	}
 	return h.Host.Source(path)
 }
 
-func (p *Program) source(path string) *Source {
+// source returns the file at path, which may be empty, or nil.
+func (p *Program) source(path string) *index.Source {
+	if path == "" {
+		return nil
+	}
 	s := p.host.Source(path)
 	if s != nil {
 		if _, known := p.sources.Load(s.Tree); !known {
@@ -80,64 +100,56 @@ func (p *Program) source(path string) *Source {
 }
 
 // SourceOf returns the file that n is in. n must come from a tree that p has read.
-func (p *Program) SourceOf(n syntax.Node) *Source {
-	s, _ := p.sources.Load(rootOf(n))
-	source, _ := s.(*Source)
+func (p *Program) SourceOf(n syntax.Node) *index.Source {
+	s, _ := p.sources.Load(syntax.Root(n))
+	source, _ := s.(*index.Source)
 	return source
 }
 
-func rootOf(n syntax.Node) syntax.Node {
-	for parent := n.Parent(); parent != nil; parent = n.Parent() {
-		n = parent
-	}
-	return n
-}
-
-func (p *Program) readAll() []*Source {
-	paths := p.host.Files()
-	all := make([]*Source, len(paths))
-	parallel.For(len(paths), func(i int) { all[i] = p.source(paths[i]) })
-	read := all[:0]
-	for _, s := range all {
-		if s != nil {
-			read = append(read, s)
-		}
-	}
-	return read
+// Cached computes the answer to a query once for p. The type of key names the query, which must never
+// lead back to itself.
+func Cached[V any](p *Program, key any, compute func() V) V {
+	return p.cache.Get(key, func() any { return compute() }).(V)
 }
 
 // Resolver answers questions about a Program. It is for one goroutine, and cheap to make.
 type Resolver struct {
 	*Program
-	home   *Source
-	values map[syntax.ID]answer[[]Value]
-	memo   map[any]answer[any]
-	cycles int // how often an answer has rested on a question that was still open
-	depth  int // how many calls of Values are under way
-	spent  int // the steps that walks have taken beyond their free ones
+	home   *index.Source
+	strict bool
 
-	taken    int // those that walks have taken for the open questions
-	circling int // those that went into circular answers
-	searches int // how many calls of search are under way
+	facts   map[*index.Source]*facts
+	flows   map[syntax.Expr]*Flow
+	library map[*index.Symbol]set
 }
 
 // Resolver returns a Resolver for questions about s, which may be a patched copy of the host's file.
-func (p *Program) Resolver(s *Source) *Resolver {
+// Its answers are about the code that runs, or failing that about what would run.
+func (p *Program) Resolver(s *index.Source) *Resolver {
 	return &Resolver{
-		Program: p.With(s),
-		home:    s,
-		values:  map[syntax.ID]answer[[]Value]{},
-		memo:    map[any]answer[any]{},
+		Program: p.With(s), home: s,
+		facts: map[*index.Source]*facts{}, flows: map[syntax.Expr]*Flow{}, library: map[*index.Symbol]set{},
 	}
 }
 
+// StrictResolver is Resolver for a rewrite. Its answers cover all that can happen, and that includes what
+// the users of an installable package may do.
+func (p *Program) StrictResolver(s *index.Source) *Resolver {
+	r := p.Resolver(s)
+	r.strict = true
+	return r
+}
+
 // SourceOf is Program.SourceOf, with a short cut for r's own file.
-func (r *Resolver) SourceOf(n syntax.Node) *Source {
-	if n = rootOf(n); n == syntax.Node(r.home.Tree) {
+func (r *Resolver) SourceOf(n syntax.Node) *index.Source {
+	if n = syntax.Root(n); n == syntax.Node(r.home.Tree) {
 		return r.home
 	}
 	return r.Program.SourceOf(n)
 }
 
 // Source returns the file that r was made for.
-func (r *Resolver) Source() *Source { return r.home }
+func (r *Resolver) Source() *index.Source { return r.home }
+
+// Catalog returns the providers of the project that r's own file belongs to.
+func (r *Resolver) Catalog() catalog.Catalog { return r.host.Catalog(r.home.Path) }

@@ -4,17 +4,19 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// Value is something that an expression can be. Values are comparable.
+// Value is one thing that an expression can be. Values are comparable. The exported ones are what
+// queries answer with: there, all the objects that one expression makes are one value.
 type Value interface{ isValue() }
 
 type (
-	// Unknown is a value out of sight.
-	Unknown struct{}
-	// Optional marks that the program shows that the value can be None, as config.get("k") does.
-	// It stands beside the other values.
+	// Unknown is a value from code that is not evaluated. One that is Declared stands beside the values
+	// that its annotation gives, which a rule may take at their word.
+	Unknown struct{ Declared bool }
+	// Optional is None, with the place that shows that the value can be None, as config.get("k") does.
 	Optional struct{ Origin syntax.Node }
 	// Plain is some value that is neither None nor an Output, such as the result of str(x).
 	Plain struct{}
@@ -39,8 +41,8 @@ type (
 		Type   *catalog.Type
 		Output bool
 	}
-	// AnyOutput is a pulumi.Output whose type the catalog does not give. Call made it, or is nil.
-	AnyOutput struct{ Call *syntax.Call }
+	// AnyOutput is a pulumi.Output whose type the catalog does not give. It is made At a place, which may be nil.
+	AnyOutput struct{ At syntax.Node }
 	// EnumMember is one value of an SDK's enum.
 	EnumMember struct {
 		Enum *catalog.Enum
@@ -52,15 +54,15 @@ type (
 		Call *syntax.Call
 	}
 
-	// Literal is a value that the program spells out: a constant, string, display, comprehension
-	// or operation, or a call of an Args class or of a builtin that makes a list or a dict.
+	// Literal is a value that the program spells out: a constant, string, list, dict, comprehension or
+	// operation, or a call of an Args class or of a builtin that makes a list or a dict.
 	Literal struct{ Expr syntax.Expr }
 
 	// UserModule is a module of the program. Path lacks the ".py"; Source is nil for a folder
 	// without __init__.py.
 	UserModule struct {
 		Path   string
-		Source *Source
+		Source *index.Source
 	}
 	// UserFunc is a *syntax.FuncDef or *syntax.Lambda. Bound says that its first parameter is taken.
 	UserFunc struct {
@@ -69,15 +71,15 @@ type (
 	}
 	// UserClass is a class of the program.
 	UserClass struct{ Def *syntax.ClassDef }
-	// UserInstance is an instance of a class of the program, or of a subclass.
+	// UserInstance is an instance of a class of the program.
 	UserInstance struct{ Def *syntax.ClassDef }
 
-	// superOf is super() in a method of the class.
-	superOf struct{ def *syntax.ClassDef }
-	// preset is what a call of functools.partial makes.
-	preset struct{ call *syntax.Call }
-	// pair is an element of d.items(), enumerate(x) or zip(x, y).
-	pair struct{ call *syntax.Call }
+	// implicit is a container that no expression spells out, such as **kwargs or a pair of d.items().
+	implicit struct {
+		at   syntax.Node
+		role string
+		kind kind
+	}
 )
 
 func (Unknown) isValue()      {}
@@ -97,19 +99,22 @@ func (UserModule) isValue()   {}
 func (UserFunc) isValue()     {}
 func (UserClass) isValue()    {}
 func (UserInstance) isValue() {}
-func (superOf) isValue()      {}
-func (preset) isValue()       {}
-func (pair) isValue()         {}
+func (implicit) isValue()     {}
 
-var unknown = []Value{Unknown{}}
-
-func isConst(e syntax.Expr, kind syntax.ConstKind) bool {
-	c, ok := e.(*syntax.Const)
-	return ok && c.Kind == kind
+// Params returns the parameters that a call of f fills, which leaves out a bound self.
+func (f UserFunc) Params() []*syntax.Param {
+	params := syntax.ParamsOf(f.Def)
+	if f.Bound && len(params) > 0 && params[0].Kind != syntax.VarArgs {
+		return params[1:]
+	}
+	return params
 }
 
-// IsNone reports whether e is the literal None.
-func IsNone(e syntax.Expr) bool { return isConst(e, syntax.None) }
+// IsUnknown reports whether v is Unknown, Declared or not.
+func IsUnknown(v Value) bool {
+	_, ok := v.(Unknown)
+	return ok
+}
 
 // NoneOrigin returns the place that shows that v is or can be None, or nil.
 func NoneOrigin(v Value) syntax.Node {
@@ -117,12 +122,14 @@ func NoneOrigin(v Value) syntax.Node {
 	case Optional:
 		return v.Origin
 	case Literal:
-		if IsNone(v.Expr) {
+		if syntax.IsNone(v.Expr) {
 			return v.Expr
 		}
 	}
 	return nil
 }
+
+func isNone(v Value) bool { return NoneOrigin(v) != nil }
 
 // IsOutput reports whether v is a pulumi.Output.
 func IsOutput(v Value) bool {
@@ -149,78 +156,10 @@ func ResourceOf(v Value) *catalog.Resource {
 
 // WithoutNone returns values less those that only say that it can be None.
 func WithoutNone(values []Value) []Value {
-	isNone := func(v Value) bool { return NoneOrigin(v) != nil }
-	if !slices.ContainsFunc(values, isNone) {
-		return values
-	}
-	return slices.DeleteFunc(slices.Clone(values), isNone)
+	return filter(values, func(v Value) bool { return !isNone(v) })
 }
 
-// maxScalars is how many different strings and numbers a set of values keeps; the rest become
-// Plain. It keeps a helper with thousands of callers from costing each of them thousands of steps.
-const maxScalars = 16
-
-// valueSet collects values without repeats, in order.
-type valueSet struct {
-	list    []Value
-	seen    map[Value]bool
-	scalars int
-}
-
-func (s *valueSet) add(values ...Value) {
-	for _, v := range values {
-		if s.has(v) {
-			continue
-		}
-		if isScalar(v) {
-			if s.scalars++; s.scalars > maxScalars {
-				s.add(Plain{})
-				continue
-			}
-		}
-		s.list = append(s.list, v)
-		if s.seen != nil {
-			s.seen[v] = true
-		}
-	}
-}
-
-func (s *valueSet) has(v Value) bool {
-	if s.seen == nil {
-		if len(s.list) < 16 {
-			return slices.Contains(s.list, v)
-		}
-		s.seen = map[Value]bool{}
-		for _, v := range s.list {
-			s.seen[v] = true
-		}
-	}
-	return s.seen[v]
-}
-
-func isScalar(v Value) bool {
-	literal, _ := v.(Literal)
-	switch e := literal.Expr.(type) {
-	case *syntax.Str:
-		return true
-	case *syntax.Const:
-		return e.Kind != syntax.None
-	}
-	return false
-}
-
-// each gathers f's answers for all of items.
-func each[T any](items []T, f func(T) []Value) []Value {
-	if len(items) == 1 {
-		return f(items[0])
-	}
-	var set valueSet
-	for _, item := range items {
-		set.add(f(item)...)
-	}
-	return set.list
-}
-
-func union(sets ...[]Value) []Value {
-	return each(sets, func(values []Value) []Value { return values })
+// IsLog reports whether a name in the pulumi package is one of its functions for logging.
+func IsLog(name string) bool {
+	return slices.Contains([]string{"debug", "info", "warn", "error", "log.debug", "log.info", "log.warn", "log.error"}, name)
 }

@@ -16,6 +16,8 @@ type Node interface {
 	Range() Span
 	// Parent is nil for the Module.
 	Parent() Node
+	// Serial numbers the nodes of a tree from 0 to its Size, so that a slice can stand for a map of them.
+	Serial() int
 	base() *node
 }
 
@@ -34,22 +36,13 @@ type Stmt interface {
 type node struct {
 	Span
 	parent Node
+	number int32
 }
 
 func (n *node) Range() Span  { return n.Span }
 func (n *node) Parent() Node { return n.parent }
+func (n *node) Serial() int   { return int(n.number) }
 func (n *node) base() *node  { return n }
-
-// ID stands for a node as the key of a map, where it hashes several times faster than a Node does.
-type ID *node
-
-// IDOf returns the ID of n, and nil for nil.
-func IDOf(n Node) ID {
-	if n == nil {
-		return nil
-	}
-	return n.base()
-}
 
 type expr struct{ node }
 
@@ -73,6 +66,7 @@ const Unclosed = -1
 type Module struct {
 	node
 	Source   string
+	Size     int // how many nodes it has
 	Body     []Stmt
 	Comments []Span  // in order, each from its "#" to before the line end
 	Errors   []Error // in order; empty when CPython's ast.parse accepts the file (names in \N{...} are not looked up)

@@ -129,8 +129,11 @@ type Case struct {
 	node
 	Binds []*Name
 	Reads []Expr
-	Guard Expr
-	Body  []Stmt
+	// Destructures says that the pattern has a class, a sequence or a mapping, and Irrefutable that it
+	// has none of those and matches anything.
+	Destructures, Irrefutable bool
+	Guard                     Expr
+	Body                      []Stmt
 }
 
 // FuncDef is a def. Its range includes the decorators. Returns may be nil.

@@ -1,6 +1,6 @@
 package syntax
 
-// link sets the parents under root, and cuts off what lies too deep.
+// link sets the parents and the numbers under root, and cuts off what lies too deep.
 func (p *parser) link(root Node) {
 	var parent Node
 	var walk func(Node)
@@ -12,6 +12,8 @@ func (p *parser) link(root Node) {
 		}
 		self, outer := n.base(), parent
 		self.parent, parent = outer, n
+		self.number = int32(p.module.Size)
+		p.module.Size++
 		depth++
 		Children(n, walk)
 		depth--

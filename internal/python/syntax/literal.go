@@ -32,6 +32,25 @@ func (m *Module) StringValue(s *Str) (string, bool) {
 	return b.String(), true
 }
 
+// Pieces visits s from left to right: each run of literal text, which is not ok where StringValue would
+// report false, and each replacement field that is not inside another.
+func (m *Module) Pieces(s *Str, literal func(value string, ok bool), field func(*Field)) {
+	fields := s.Fields
+	for _, part := range s.Parts {
+		run := part
+		for ; len(fields) > 0 && fields[0].Start < part.End; fields = fields[1:] {
+			if f := fields[0]; f.Start >= run.Body.Start {
+				run.Body.End = f.Start
+				literal(partValue(m.Source, run))
+				field(f)
+				run.Body.Start = f.End
+			}
+		}
+		run.Body.End = max(part.Body.End, run.Body.Start)
+		literal(partValue(m.Source, run))
+	}
+}
+
 // TokenValue returns the text that a TokenString of src stands for. It reports false where
 // StringValue does, and for every f- and t-string.
 func TokenValue(src string, tok Token) (string, bool) {

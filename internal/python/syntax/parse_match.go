@@ -40,9 +40,11 @@ func (p *parser) casePatterns(c *Case) {
 	if starred && !p.at(",") {
 		p.expected("',' after a starred pattern")
 	}
+	c.Destructures = c.Destructures || p.at(",")
 	for p.eat(",") && !p.at(":") && !p.at("if") {
 		p.sequenceEntry(c)
 	}
+	c.Irrefutable = c.Irrefutable && !c.Destructures
 }
 
 func (p *parser) sequenceEntry(c *Case) {
@@ -72,8 +74,10 @@ func (p *parser) capture(c *Case) {
 func (p *parser) closedPattern(c *Case) {
 	switch {
 	case p.eat("_"):
+		c.Irrefutable = true
 	case p.tok.Kind == TokenName:
 		if next := p.peek(1).text; next != "." && next != "(" {
+			c.Irrefutable = true
 			p.capture(c)
 			return
 		}
@@ -100,6 +104,7 @@ func (p *parser) dottedValue() Expr {
 }
 
 func (p *parser) sequencePattern(c *Case) {
+	c.Destructures = true
 	needsComma := p.at("(") && p.peek(1).text == "*"
 	p.next()
 	p.commaList(func() {
@@ -113,6 +118,7 @@ func (p *parser) sequencePattern(c *Case) {
 }
 
 func (p *parser) classPattern(c *Case) {
+	c.Destructures = true
 	p.next()
 	keywords := false
 	p.commaList(func() {
@@ -129,6 +135,7 @@ func (p *parser) classPattern(c *Case) {
 }
 
 func (p *parser) mappingPattern(c *Case) {
+	c.Destructures = true
 	p.next()
 	rest := false
 	p.commaList(func() {

@@ -1,0 +1,386 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// verdict says whether a test can be true for a value, and whether it can be false.
+type verdict func(Value) (yes, no bool)
+
+func (test verdict) negated() verdict {
+	return func(v Value) (yes, no bool) {
+		no, yes = test(v)
+		return yes, no
+	}
+}
+
+// over returns the verdict on all of vals. An object from code that cannot run has no say.
+func (test verdict) over(vals set) (yes, no bool) {
+	for _, v := range vals {
+		if o, ok := v.(*object); !ok || !o.dead && o.kind != tracerKind || len(vals) == 1 {
+			y, n := test(v)
+			yes, no = yes || y, no || n
+		}
+	}
+	return yes || !no, no || !yes
+}
+
+// fork returns the states after a test that can be true, can be false, or both.
+func (ev *evaluator) fork(test syntax.Node, canBeTrue, canBeFalse bool) (yes, no state) {
+	yes, no = ev.state, ev.state
+	switch {
+	case canBeTrue == canBeFalse || ev.region != nil:
+		yes.when, no.when = ev.when.split(test)
+	case canBeTrue:
+		no.dead++
+	default:
+		yes.dead++
+	}
+	return yes, no
+}
+
+// test forks by a verdict on a subject, and narrows that in each state.
+func (ev *evaluator) test(at syntax.Node, s subject, test verdict) (yes, no state) {
+	canBeTrue, canBeFalse := test.over(s.vals)
+	yes, no = ev.fork(at, canBeTrue, canBeFalse)
+	return ev.narrowed(yes, s, test), ev.narrowed(no, s, test.negated())
+}
+
+// branch evaluates a test, and returns the states in which it is true and false. Both are reachable.
+func (ev *evaluator) branch(e syntax.Expr) (yes, no state) {
+	ev.step(e)
+	ev.depth++
+	defer func() { ev.depth-- }()
+	switch t := e.(type) {
+	case *syntax.Unary:
+		if t.Op == "not" {
+			no, yes = ev.branch(t.Value)
+			return yes, no
+		}
+	case *syntax.BoolOp:
+		var decided []state
+		for _, operand := range t.Values {
+			if yes, no = ev.branch(operand); t.Op == "or" {
+				yes, no = no, yes
+			}
+			decided = append(decided, no)
+			ev.restore(yes)
+		}
+		if ev.join(decided...); t.Op == "or" {
+			return ev.state, yes
+		}
+		return yes, ev.state
+	case *syntax.Compare:
+		s, test := ev.comparison(t)
+		return ev.test(e, s, test)
+	case *syntax.Call:
+		if s, test := ev.typeTest(t); test != nil {
+			return ev.test(e, s, test)
+		}
+	}
+	if syntax.LastName(e) == "TYPE_CHECKING" {
+		return ev.fork(e, false, true)
+	}
+	s := ev.probe(e)
+	ev.use(s.vals, UseTruth, e)
+	return ev.test(e, s, ev.truthOf(s.vals, e))
+}
+
+// truthOf returns the truth test for vals, after running what Python would run for it.
+func (ev *evaluator) truthOf(vals set, at syntax.Node) verdict {
+	for _, v := range vals {
+		if _, ok := ev.callHook(v, "__bool__", at); !ok {
+			ev.callHook(v, "__len__", at)
+		}
+	}
+	return ev.truth
+}
+
+func (ev *evaluator) truth(v Value) (yes, no bool) {
+	switch v := v.(type) {
+	case Optional:
+		return false, true
+	case scalar:
+		return v.truth()
+	case *object:
+		switch v.kind {
+		case listKind, tupleKind, setKind, dictKind:
+			for _, it := range ev.items(v) {
+				if !it.optional {
+					return true, false
+				}
+				yes = yes || !allDead(it.vals)
+			}
+			return yes, true
+		case instanceKind:
+			c := v.class
+			return true, c.foreign != nil || c.namedTuple || c.enum || ev.classHas(c, "__bool__") || ev.classHas(c, "__len__")
+		case iteratorKind, tracerKind, outputKind:
+			return true, true
+		}
+		return true, false
+	}
+	return true, true
+}
+
+func undecided(Value) (yes, no bool) { return true, true }
+
+// comparison evaluates the operands, and returns the one that the result tells about.
+func (ev *evaluator) comparison(c *syntax.Compare) (subject, verdict) {
+	left := ev.probe(c.Operands[0])
+	if len(c.Ops) != 1 {
+		ev.inspect(left.vals, c.Operands[0])
+		for _, operand := range c.Operands[1:] {
+			ev.inspect(ev.eval(operand), operand)
+		}
+		return subject{vals: unknown}, undecided
+	}
+	right, op := ev.probe(c.Operands[1]), c.Ops[0]
+	s, test := left, verdict(undecided)
+	switch op {
+	case "is", "is not", "==", "!=":
+		if _, isConstant := constantKey(left.vals); isConstant && !isConstantExpr(right.expr) {
+			s, right = right, left
+		}
+		if _, againstNone := only[Optional](right.vals); !againstNone && op[0] != 'i' {
+			ev.inspect(s.vals, s.expr)
+			ev.inspect(right.vals, right.expr)
+		}
+		test = func(v Value) (yes, no bool) {
+			yes, no = equals(v, right.vals)
+			return yes, no || op[0] == 'i' && !isNone(v) && !isBool(v) // equal strings and numbers need not be one object
+		}
+	case "in", "not in":
+		s, test = ev.membership(left, right)
+	default:
+		ev.inspect(left.vals, left.expr)
+		ev.inspect(right.vals, right.expr)
+		if b, ok := constantInt(right.vals); ok {
+			test = func(v Value) (yes, no bool) {
+				a, known := constantInt(set{v})
+				yes = a < b && op[0] == '<' || a > b && op[0] == '>' || a == b && len(op) == 2
+				return yes || !known, !yes || !known
+			}
+		}
+	}
+	if op == "is not" || op == "!=" || op == "not in" {
+		return s, test.negated()
+	}
+	return s, test
+}
+
+func isConstantExpr(e syntax.Expr) bool {
+	switch e.(type) {
+	case *syntax.Const, *syntax.Str:
+		return true
+	}
+	return false
+}
+
+func isBool(v Value) bool {
+	s, ok := v.(scalar)
+	return ok && s.kind == model.Bool
+}
+
+func constantKey(vals set) (string, bool) {
+	if len(vals) != 1 {
+		return "", false
+	}
+	return keyOf(vals[0])
+}
+
+// equals compares v with what may be any of others.
+func equals(v Value, others set) (yes, no bool) {
+	for _, other := range others {
+		a, aKnown := keyOf(v)
+		b, bKnown := keyOf(other)
+		switch {
+		case aKnown && bKnown:
+			yes, no = yes || a == b, no || a != b
+		case isNone(v) && isNeverNone(other), isNone(other) && isNeverNone(v):
+			no = true
+		default:
+			yes, no = yes || !bKnown || mayBeKey(set{v}, b), true
+		}
+	}
+	return yes || !no, no || !yes
+}
+
+func isNeverNone(v Value) bool {
+	switch v := v.(type) {
+	case *object:
+		return v.kind != tracerKind
+	case scalar, Plain, EnumMember, bound:
+		return true
+	case data:
+		return v.Output
+	}
+	return false
+}
+
+// isAmong tests whether v equals one of the patterns of a case.
+func isAmong(v Value, patterns set) (yes, no bool) {
+	yes, _ = equals(v, patterns)
+	return yes, true
+}
+
+// membership returns the test "needle in haystack", which tells about a dict if the needle is a constant.
+func (ev *evaluator) membership(needle, haystack subject) (subject, verdict) {
+	ev.inspect(needle.vals, needle.expr)
+	ev.use(haystack.vals, UseRead, haystack.expr)
+	for _, v := range haystack.vals {
+		if o, ok := v.(*object); ok && o.kind != dictKind {
+			if _, hooked := ev.callHook(v, "__contains__", haystack.expr, needle.vals); !hooked {
+				ev.inspect(set{v}, haystack.expr)
+			}
+		}
+	}
+	contains := func(container, v Value) (yes, no bool) {
+		key, known := keyOf(v)
+		switch c := container.(type) {
+		case scalar:
+			if known && c.known() {
+				return strings.Contains(c.text, key), !strings.Contains(c.text, key)
+			}
+		case *object:
+			if c.kind == dictKind && known {
+				found := ev.entryOf(c, key)
+				return len(found.vals) > 0, !found.present()
+			}
+			if c.sequence && (known || len(c.entries) <= maxRounds) {
+				no = true
+				for _, it := range ev.items(c) {
+					y, n := equals(v, it.vals)
+					yes, no = yes || y, no && (n || it.optional)
+				}
+				return yes, no
+			}
+		}
+		return true, true
+	}
+	if _, isConstant := constantKey(needle.vals); isConstant {
+		return haystack, func(v Value) (yes, no bool) { return contains(v, needle.vals[0]) }
+	}
+	return needle, func(v Value) (yes, no bool) {
+		return verdict(func(container Value) (yes, no bool) { return contains(container, v) }).over(haystack.vals)
+	}
+}
+
+func isTypeTest(call *syntax.Call) bool {
+	f, _ := call.Func.(*syntax.Name)
+	return f != nil && (f.Text == "isinstance" || f.Text == "hasattr") && len(call.Args) == 2 && call.Args[1].Position() == 1
+}
+
+// typeTest evaluates isinstance(x, T) or hasattr(x, "name"), and returns no verdict for another call.
+func (ev *evaluator) typeTest(call *syntax.Call) (subject, verdict) {
+	f, _ := call.Func.(*syntax.Name)
+	if !isTypeTest(call) || !slices.Equal(ev.eval(f), set{External{f.Text}}) {
+		return subject{}, nil
+	}
+	s := ev.probe(call.Args[0].Value)
+	ev.use(s.vals, UseTypeTest, s.expr)
+	ev.record(call, someBool)
+	asked := ev.eval(call.Args[1].Value)
+	if f.Text == "hasattr" {
+		return s, ev.attributeTest(asked)
+	}
+	return s, ev.instanceTest(asked)
+}
+
+func (ev *evaluator) attributeTest(names set) verdict {
+	name, known := constantString(names)
+	return func(v Value) (yes, no bool) {
+		switch o, _ := v.(*object); {
+		case !known || strings.HasPrefix(name, "__"):
+		case isOutput(v):
+			return true, name != "apply"
+		case isNone(v):
+			return false, true
+		case name == "apply" && typeName(v) != "":
+			return false, true
+		case o != nil && o.kind == instanceKind && ev.lookup(o, name).present():
+			return true, ev.isOpen(o)
+		}
+		return true, true
+	}
+}
+
+func isOutput(v Value) bool { return IsOutput(viewOf(v)) }
+
+// typeName returns the builtin type of v, or "".
+func typeName(v Value) string {
+	switch v := v.(type) {
+	case Optional:
+		return "NoneType"
+	case scalar:
+		return map[model.Kind]string{model.String: "str", model.Number: "number", model.Bool: "bool"}[v.kind]
+	case *object:
+		return map[kind]string{listKind: "list", tupleKind: "tuple", setKind: "set", dictKind: "dict"}[v.kind]
+	}
+	return ""
+}
+
+// builtinClasses lists, for the classes that programs test for, the builtin types that are instances.
+var builtinClasses = map[string][]string{
+	"str": {"str"}, "bool": {"bool"}, "int": {"bool", "number"}, "float": {"number"}, "list": {"list"}, "tuple": {"tuple"},
+	"dict": {"dict"}, "Mapping": {"dict"}, "MutableMapping": {"dict"}, "Dict": {"dict"}, "List": {"list"},
+	"Sequence": {"str", "list", "tuple"},
+}
+
+// instanceTest returns isinstance for a class, or a tuple of them.
+func (ev *evaluator) instanceTest(classes set) verdict {
+	alternatives := []set{classes}
+	if tuple, ok := only[*object](classes); ok && tuple.kind == tupleKind {
+		alternatives = nil
+		for _, it := range ev.items(tuple) {
+			if alternatives = append(alternatives, it.vals); it.optional {
+				return undecided
+			}
+		}
+	}
+	return func(v Value) (yes, no bool) {
+		no = true
+		for _, alternative := range alternatives {
+			y, n := verdict(func(class Value) (yes, no bool) { return isInstance(v, class) }).over(alternative)
+			yes, no = yes || y, no && n
+		}
+		return yes, no
+	}
+}
+
+func isInstance(v, class Value) (yes, no bool) {
+	own := typeName(v)
+	o, _ := v.(*object)
+	if own == "" && !isOutput(v) && (o == nil || o.kind != instanceKind && o.kind != argsKind || o.class != nil && o.class.foreign != nil) {
+		return true, true
+	}
+	switch c := class.(type) {
+	case External:
+		types, known := builtinClasses[c.Name[strings.LastIndexByte(c.Name, '.')+1:]]
+		if !known || o != nil && o.kind == instanceKind && (o.class.namedTuple || o.class.enum) {
+			return own != "NoneType" || c.Name == "object" || c.Name == "types.NoneType", true
+		}
+		yes = slices.Contains(types, own)
+		return yes, !yes || own == "number"
+	case Core:
+		if c.Name == "Output" {
+			return isOutput(v), !isOutput(v)
+		}
+		return own == "", true
+	case Member:
+		args, _ := c.Member.(*catalog.Object)
+		yes = o != nil && args != nil && o.args == args
+		return yes || o != nil && o.kind == instanceKind, !yes
+	case *object:
+		if c.kind == classKind && c.class.foreign == nil && !c.class.protocol {
+			yes = o != nil && o.kind == instanceKind && slices.ContainsFunc(o.class.mro, func(base Value) bool { return viewOf(base) == c.view })
+			return yes, !yes
+		}
+	}
+	return true, true
+}

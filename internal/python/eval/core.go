@@ -1,0 +1,249 @@
+package eval
+
+import (
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// coreFunctions models the pulumi package. A method gets its instance as the first argument.
+var coreFunctions map[string]handler
+
+func init() {
+	coreFunctions = map[string]handler{
+		"Output.from_input": fromInput(false),
+		"Output.secret":     fromInput(true),
+		"Output.unsecret":   unsecret,
+		"Output.all":        outputAll,
+		"Output.concat":     textOutput(concat),
+		"Output.format":     textOutput(formatOutput),
+		"Output.json_dumps": textOutput(jsonText),
+		"Output.json_loads": jsonValue,
+		"Output.apply":      outputApply,
+
+		"get_stack":          constantly(str(symbolic("stack"), nil)),
+		"get_project":        constantly(str(symbolic("project"), nil)),
+		"get_organization":   constantly(str(symbolic("organization"), nil)),
+		"runtime.is_dry_run": constantly(someBool),
+		"export":             export,
+
+		"Config":                  newCoreObject("Config", "name"),
+		"Config.__init__":         initCoreObject("name"),
+		"StackReference":          newCoreObject("StackReference", "name", "stack_name", "opts"),
+		"StackReference.__init__": initCoreObject("name", "stack_name", "opts"),
+
+		"StackReference.get_output":     readStack(false),
+		"StackReference.require_output": readStack(true),
+
+		"ResourceOptions":           newOptions("ResourceOptions", "parent", "depends_on", "protect", "provider", "providers"),
+		"InvokeOptions":             newOptions("InvokeOptions", "parent", "provider"),
+		"InvokeOutputOptions":       newOptions("InvokeOutputOptions", "parent", "provider"),
+		"ResourceOptions.merge":     mergeOptions("ResourceOptions"),
+		"InvokeOptions.merge":       mergeOptions("InvokeOptions"),
+		"InvokeOutputOptions.merge": mergeOptions("InvokeOutputOptions"),
+		"Alias":                     newCoreObject("Alias", "name", "type_", "parent", "stack", "project"),
+		"CustomTimeouts":            newCoreObject("CustomTimeouts", "create", "update", "delete"),
+
+		"ComponentResource":                  newCoreResource("ComponentResource"),
+		"CustomResource":                     newCoreResource("CustomResource"),
+		"ComponentResource.__init__":         initCoreResource(true),
+		"CustomResource.__init__":            initCoreResource(false),
+		"dynamic.Resource.__init__":          initDynamicResource,
+		"ComponentResource.register_outputs": registerOutputs,
+
+		"runtime.register_stack_transformation": registerTransformation,
+		"ResourceTransformationResult":          newCoreObject("ResourceTransformationResult", "props", "opts"),
+
+		"input_type":  dataclassOf(false),
+		"output_type": dataclassOf(false),
+		"getter":      identity,
+		"set":         setField,
+		"get":         getField,
+	}
+	for class, parameter := range assetParameters {
+		coreFunctions[class] = newCoreObject(class, parameter)
+	}
+}
+
+var assetParameters = map[string]string{
+	"FileAsset": "path", "StringAsset": "text", "RemoteAsset": "uri", "FileArchive": "path", "RemoteArchive": "uri", "AssetArchive": "assets",
+}
+
+func (ev *evaluator) callCore(name string, c call) set {
+	if f := coreFunctions[name]; f != nil {
+		return f(ev, c)
+	}
+	if getter, ok := strings.CutPrefix(name, "Config."); ok && (isGetter(getter) || strings.HasPrefix(getter, "require")) {
+		return ev.readConfig(getter, c)
+	}
+	if IsLog(name) {
+		ev.inspect(c.arg(0, "msg"), c.blame(c.item(0, "msg")))
+		return none(c.at)
+	}
+	ev.callProvider(c)
+	if name != "" && name != "Output" && !strings.Contains(name, ".") && name[:1] == strings.ToUpper(name[:1]) {
+		return set{CoreInstance{name, c.node()}}
+	}
+	return unknown
+}
+
+func outputApply(ev *evaluator, c call) set {
+	owners, rest := c.shift()
+	return ev.choose(owners, c.at, func(v Value) set { return ev.apply(v, rest) })
+}
+
+// byName returns the arguments of c as keywords, given the names of its positional parameters.
+func (ev *evaluator) byName(c call, names ...string) []item {
+	ev.readKeywords(c)
+	items := c.keywords()
+	for i, it := range c.positional() {
+		if i >= len(names) || !it.isExact() {
+			ev.escape(it.vals, c.blame(it))
+			items = append(items, unknownItem)
+			continue
+		}
+		it.key, it.keyed = names[i], true
+		items = append(items, it)
+	}
+	return items
+}
+
+func (ev *evaluator) coreObject(class string, at syntax.Node, items []item) *object {
+	call, _ := at.(*syntax.Call)
+	o := ev.build(libraryKind, CoreInstance{class, call}, at, items)
+	o.name = class
+	return o
+}
+
+func newCoreObject(class string, names ...string) handler {
+	return func(ev *evaluator, c call) set { return set{ev.coreObject(class, c.at, ev.byName(c, names...))} }
+}
+
+func initCoreObject(names ...string) handler {
+	return func(ev *evaluator, c call) set {
+		selves, rest := c.shift()
+		for _, it := range ev.byName(rest, names...) {
+			ev.setAttribute(selves, it, c.at)
+		}
+		return none(c.at)
+	}
+}
+
+// fieldOf returns what any of owners has under key. For an owner that is no object it is Unknown.
+func (ev *evaluator) fieldOf(owners set, key string) set {
+	return each(WithoutNone(owners), func(v Value) set {
+		if o, ok := v.(*object); ok && !o.declared {
+			return ev.entryOf(o, key).vals
+		}
+		return unknown
+	})
+}
+
+func isGetter(name string) bool {
+	switch strings.Replace(name, "_secret", "", 1) {
+	case "get", "get_bool", "get_int", "get_float", "get_object":
+		return true
+	}
+	return false
+}
+
+// readConfig is a method of pulumi.Config.
+func (ev *evaluator) readConfig(method string, c call) set {
+	namespace, key := WithoutNone(ev.fieldOf(c.arg(0, ""), "name")), orUnknown(c.arg(1, "key"))
+	read := model.ConfigRead{Type: catalog.String, Required: !isGetter(method), Secret: strings.Contains(method, "_secret")}
+	vals := str(anyText, c.expr())
+	switch method[strings.LastIndexByte(method, '_')+1:] {
+	case "bool":
+		read.Type, vals = catalog.Bool, someBool
+	case "int":
+		read.Type, vals = catalog.Int, someNumber
+	case "float":
+		read.Type, vals = catalog.Number, someNumber
+	case "object":
+		read.Type, vals = catalog.Any, unknown
+	default:
+		prefix, prefixKnown := constantString(namespace)
+		if name, ok := constantString(key); ok && (prefixKnown || len(namespace) == 0) {
+			vals = str(symbolic("config:"+strings.TrimPrefix(prefix+":"+name, ":")), c.expr())
+		}
+	}
+	if r := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.ConfigRead { return &p.Config }); r != nil {
+		read.Site, read.Key = ev.site(c.at), ev.snapshotOf(key, false)
+		if len(namespace) > 0 {
+			read.Namespace = ev.snapshotOf(namespace, false)
+		}
+		*r = read
+	}
+	if !read.Required {
+		vals = union(vals, c.argOr(2, "default", none(c.at)))
+	}
+	if read.Secret {
+		o := ev.output(WithoutNone(vals), c.at, false)
+		o.secret = true
+		return union(set{o}, filter(vals, isNone))
+	}
+	return vals
+}
+
+func readStack(required bool) handler {
+	return func(ev *evaluator, c call) set {
+		if r := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.StackRead { return &p.References }); r != nil {
+			stack := WithoutNone(ev.fieldOf(c.arg(0, ""), "stack_name"))
+			if len(stack) == 0 {
+				stack = ev.fieldOf(c.arg(0, ""), "name")
+			}
+			*r = model.StackRead{Site: ev.site(c.at), Stack: ev.snapshotOf(stack, false), Name: ev.snapshotOf(c.arg(1, "name"), false), Required: required}
+		}
+		return set{ev.output(unknown, c.at, false)}
+	}
+}
+
+func export(ev *evaluator, c call) set {
+	name, value := c.item(0, "name"), c.item(1, "value")
+	ev.inspect(name.vals, c.blame(name))
+	for _, v := range value.vals {
+		if o, ok := v.(*object); ok {
+			ev.noteRead(o, Use{UseRead, c.blame(value)}, true) // a resource is exported with its attributes
+		}
+	}
+	if e := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.Export { return &p.Exports }); e != nil {
+		e.Site, e.Name = ev.site(c.at), ev.snapshotOf(name.vals, false)
+		ev.later(func() { e.Value = ev.snapshotOf(value.vals, false) })
+	}
+	return none(c.at)
+}
+
+func registerOutputs(ev *evaluator, c call) set {
+	ev.inspect(c.arg(1, "outputs"), c.blame(c.item(1, "outputs")))
+	return none(c.at)
+}
+
+// setField is pulumi.set, with which an input type stores its fields.
+func setField(ev *evaluator, c call) set {
+	for _, v := range c.arg(0, "") {
+		if o, ok := v.(*object); ok && o.kind == instanceKind {
+			ev.put(o, item{slot: keySlot(orUnknown(c.arg(1, "name")), nil), vals: c.arg(2, "value")}, len(c.arg(0, "")) > 1)
+		} else {
+			ev.callUnknown(c)
+		}
+	}
+	return none(c.at)
+}
+
+func getField(ev *evaluator, c call) set {
+	return ev.orMissing(each(c.arg(0, ""), func(v Value) set {
+		o, ok := v.(*object)
+		if !ok || o.kind != instanceKind {
+			return ev.callUnknown(c)
+		}
+		found := ev.find(o, c.arg(1, "name"))
+		if o.declared {
+			return union(found.vals, unknown)
+		} else if !found.present() {
+			return union(found.vals, none(c.at))
+		}
+		return found.vals
+	}))
+}

@@ -1,0 +1,279 @@
+package eval
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// escape hands vals to unknown code, which may read, change and call them at any time from now on.
+func (ev *evaluator) escape(vals set, at syntax.Node) { ev.escapeAs(vals, Use{UseUnknown, at}) }
+
+func (ev *evaluator) escapeAs(vals set, u Use) {
+	for _, v := range vals {
+		switch v := v.(type) {
+		case *object:
+			ev.escapeObject(v, u)
+		case bound:
+			ev.callFromOutside(v, u)
+		case method:
+			ev.escapeAs(set{v.owner}, u)
+		case super:
+			ev.escapeObject(v.self, u)
+		}
+	}
+}
+
+func (ev *evaluator) escapeObject(o *object, u Use) {
+	if o.attributeOwner != nil {
+		o = o.attributeOwner
+	}
+	ev.noteUse(o, u)
+	if ev.has(o, escaped) || o.name == "field" || o == ev.outside {
+		return
+	}
+	ev.step(u.Node)
+	ev.depth++
+	defer func() { ev.depth-- }()
+	items := ev.items(o)
+	if ev.mark(o, escaped); o.escapedBy.Node == nil || o.escapedBy.Kind == UseExported {
+		o.escapedBy = u
+	}
+	if o.resource != nil {
+		ev.store(ev.looseTransformations, o.resource.transformations, 0, true)
+	}
+	if o.kind == wrapperKind && o.name != "property" && o.name != "cached_property" || o.kind == functionKind {
+		ev.callFromOutside(o, u)
+		return
+	}
+	for _, it := range items {
+		if it.key == "transformations" && isOptions(o) {
+			ev.store(ev.looseTransformations, ev.elements(it.vals, u.Node), 0, true)
+		}
+		if o.kind == classKind && !slices.ContainsFunc(it.vals, isData) || ev.isHidden(o, it.key, u) {
+			continue
+		}
+		ev.escapeAs(it.vals, u)
+		ev.escapeAs(it.keys, u)
+	}
+	ev.escapeAs(o.factory, u)
+	if o.class != nil {
+		ev.escapeMethods(o, u)
+	}
+}
+
+// isHidden reports whether an attribute is private, where the unknown code is a package's users.
+func (*evaluator) isHidden(o *object, name string, u Use) bool {
+	return u.Kind == UseExported && o.kind >= instanceKind && strings.HasPrefix(name, "_")
+}
+
+// escapeMethods lets unknown code call a class or the methods of an instance. Most likely it does not.
+func (ev *evaluator) escapeMethods(o *object, u Use) {
+	hypothetical := ev.hypothetical
+	ev.hypothetical = true
+	defer func() { ev.hypothetical = hypothetical }()
+	if o.kind == classKind && !o.class.enum {
+		ev.callFromOutside(o, u)
+	}
+	ev.eachMethod(o, func(name string, f *object) {
+		isPrivate := strings.HasPrefix(name, "_") && !isDunder(name) && o.class.foreign == nil
+		if !isPrivate && !isConstructor(name) && (o.kind == instanceKind) == (f.name != "classmethod" && f.name != "staticmethod") {
+			ev.outsideTask(u, func() set { return ev.callAsMethod(f, o, name, u.Node) })
+		}
+	})
+	if o.kind == instanceKind {
+		for _, base := range o.class.mro {
+			if k, ok := base.(*object); ok {
+				ev.escapeAs(filter(valuesOf(ev.items(k)), func(v Value) bool { return isData(v) && !isUserInstance(v) }), u)
+			}
+		}
+	}
+}
+
+func isConstructor(name string) bool {
+	return slices.Contains([]string{"__init__", "__new__", "__post_init__", "__attrs_post_init__", "model_post_init", "__init_subclass__"}, name)
+}
+
+// eachMethod visits the functions that the classes of o define, but for validators and those that are overridden.
+func (ev *evaluator) eachMethod(o *object, visit func(name string, f *object)) {
+	seen := map[string]bool{}
+	for _, base := range o.class.mro {
+		k, ok := base.(*object)
+		if !ok {
+			continue
+		}
+		for _, it := range ev.items(k) {
+			for _, v := range it.vals {
+				if f, ok := v.(*object); ok && !seen[it.key] && (f.kind == functionKind || f.kind == wrapperKind && !strings.HasSuffix(f.name, "validator")) {
+					visit(it.key, f)
+				}
+			}
+			seen[it.key] = true
+		}
+	}
+}
+
+// callAsMethod reads a method or a property through self, and calls it with unknown arguments.
+func (ev *evaluator) callAsMethod(f, self *object, name string, at syntax.Node) set {
+	vals := ev.bindTo(f, self, name, at)
+	if f.name == "property" {
+		ev.callAny(ev.lookup(f, "set").vals, callWith(at, set{self}, unknown))
+	}
+	if strings.HasSuffix(f.name, "property") {
+		return vals
+	}
+	return ev.callAny(vals, unknownCall(at))
+}
+
+func (ev *evaluator) callFromOutside(f Value, u Use) {
+	if b, ok := f.(bound); ok {
+		// A method that hands itself out would otherwise never end.
+		c := ev.escapedMethods[b]
+		if c == nil {
+			c = &cell{}
+			ev.escapedMethods[b] = c
+		}
+		if ev.current(c).flags&escaped != 0 {
+			return
+		}
+		ev.store(c, nil, escaped, true)
+	}
+	ev.outsideTask(u, func() set { return ev.call(f, unknownCall(u.Node)) })
+}
+
+// maxEscaping is how deep calls by unknown code nest before they are summarized.
+const maxEscaping = 3
+
+// outsideTask runs what unknown code may do any number of times, and hands the result to it.
+func (ev *evaluator) outsideTask(u Use, run func() set) {
+	ev.later(func() {
+		outer, before := ev.place, ev.state
+		ev.escaping, ev.repeated, ev.within, ev.when = ev.escaping+1, true, nil, ev.when.sometimes(u.Node)
+		body := func() set {
+			ev.escapeAs(run(), u)
+			return nil
+		}
+		if ev.escaping > maxEscaping && ev.region == nil {
+			ev.summarize(u.Node, false, body)
+		} else {
+			body()
+		}
+		ev.place, ev.when, ev.dead = outer, before.when, before.dead
+	})
+}
+
+func (ev *evaluator) escapeArguments(c call) {
+	ev.readKeywords(c)
+	for _, it := range c.args {
+		ev.escape(it.vals, c.blame(it))
+	}
+}
+
+// callUnknown calls code that is not evaluated.
+func (ev *evaluator) callUnknown(c call) set {
+	for _, it := range c.args {
+		ev.exposeClasses(it.vals, c.blame(it))
+	}
+	ev.escapeArguments(c)
+	return unknown
+}
+
+// callProvider calls what is most likely a resource of an SDK that the catalog lacks. It reads its
+// options, and nothing of the resources that they name.
+func (ev *evaluator) callProvider(c call) set {
+	ev.readKeywords(c)
+	for _, it := range c.args {
+		ev.escape(filter(it.vals, func(v Value) bool {
+			o, ok := v.(*object)
+			if ok && isOptions(o) {
+				for _, key := range []string{"transformations", "transforms"} {
+					ev.escape(ev.lookup(o, key).vals, c.blame(it))
+				}
+			}
+			return !ok || !isOptions(o) && o.resource == nil
+		}), c.blame(it))
+	}
+	return unknown
+}
+
+// storeInto hands vals to the unknown code that has o, if any does.
+func (ev *evaluator) storeInto(o *object, key string, vals set) {
+	if o.escapedBy.Node != nil && !ev.isHidden(o, key, o.escapedBy) && ev.has(o, escaped) {
+		ev.escapeAs(vals, o.escapedBy)
+	}
+}
+
+// storeOutside stores vals in an unknown value. A None among them may come back from any such value.
+func (ev *evaluator) storeOutside(at syntax.Node, where slot, vals set) {
+	ev.forget(nil, where)
+	ev.escape(vals, at)
+	ev.outside.touchedAt = ev.tick()
+	if nones := filter(vals, isNone); len(nones) > 0 {
+		key := anyItem
+		if where.keyed {
+			key = where.key
+		}
+		ev.store(&ev.entryAt(ev.outside, key).cell, nones, 0, true)
+	}
+}
+
+// storedOutside returns the None that an unknown value may have under key, which is empty if it is not known.
+func (ev *evaluator) storedOutside(key string) set {
+	var found set
+	if ev.loop != nil || ev.task != nil {
+		ev.depend(ev.outside.storage, &ev.outside.shape)
+	}
+	for _, e := range ev.outside.entries {
+		if key == "" || e.key == key || e.key == anyItem {
+			found = union(found, ev.read(&e.cell).vals)
+		}
+	}
+	return found
+}
+
+// nonesIn returns a None that is among vals or anywhere inside them, if there is one.
+func (ev *evaluator) nonesIn(vals set) set {
+	ev.walks++
+	for queue := slices.Clone(vals); len(queue) > 0; queue = queue[1:] {
+		if isNone(queue[0]) {
+			return queue[:1:1]
+		}
+		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.kind <= instanceKind && o.resource == nil {
+			o.visit = ev.walks
+			for _, it := range ev.items(o) {
+				queue = append(queue, it.vals...)
+			}
+		}
+	}
+	return nil
+}
+
+// blurred returns what a function that is not evaluated makes of vals: something unknown which, if they
+// have a None anywhere, may be None or have one at any depth.
+func (ev *evaluator) blurred(vals set, at syntax.Node) set {
+	return union(ev.blurredInside(vals, at), ev.nonesIn(vals))
+}
+
+// blurredInside is blurred for a result that is not None itself.
+func (ev *evaluator) blurredInside(vals set, at syntax.Node) set {
+	nones := ev.nonesIn(vals)
+	if nones == nil {
+		return unknown
+	}
+	o := ev.container(listKind, at, "blurred", nil)
+	o.name = "blurred"
+	ev.push(o, anyNumberOf(union(nones, set{o, Unknown{}})))
+	ev.mark(o, escaped)
+	o.escapedBy = Use{UseUnknown, at}
+	return set{Unknown{}, o}
+}
+
+// inspect notes that vals are printed, compared, hashed or serialized, with all that is in them.
+func (ev *evaluator) inspect(vals set, at syntax.Node) {
+	for _, v := range vals {
+		if o, ok := v.(*object); ok && o.kind <= libraryKind {
+			ev.noteRead(o, Use{UseRead, at}, false)
+		}
+	}
+}

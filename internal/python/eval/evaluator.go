@@ -1,0 +1,223 @@
+package eval
+
+import (
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// evaluator runs one program on abstract values, on one goroutine.
+type evaluator struct {
+	program *Program
+	job     job
+	result  *evaluation
+
+	state
+	place
+	loaded    *version // the version that the cells are in
+	clock     int32
+	spare     []version
+	chunk     int
+	redo      []*version
+	joins     int32
+	differing []joined
+	touched   []int32
+	walks     int32
+
+	steps, nextPoll, budget int
+	depth, rounds           int
+
+	loop      *loop
+	summaries *summaries // set while a fixed point is sought
+	region    *region
+	task      *task
+	tasks     []*task
+	lateFrom  int32 // when the running task began to run again, or 0
+	tries     int
+	stores    []storeRecord // those made under a try
+	owners    set           // what the attribute, item or get that was evaluated last was read from
+
+	order []*file
+	byTree      map[syntax.Node]*file
+	modules     map[string]*cell
+	main        *object
+	called map[syntax.Node]bool
+	escapedMethods map[bound]*cell
+	contexts    map[context]*context
+	classes     map[*syntax.ClassDef]*class
+	keyStores   map[string]int32
+	outside     *object // what the program stores into unknown values
+	tracer      *object
+
+	containers, instances []*object
+	topLevel, closures []*object // functions
+	reads []deepRead
+	sinks                           []*sink
+	sites                           map[siteKey]any
+	earlyReads                      []earlyRead
+	declarations                    []declaration
+	patches                         map[catalog.Member]syntax.Node
+	patchedCore                     syntax.Node
+	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
+	stackTransformations, looseTransformations *cell
+}
+
+// place is where the evaluation is, besides the state of the store. A task keeps it for later.
+type place struct {
+	frame   *frame
+	exits   *exits
+	context *context
+	deferredBy *model.Location // the apply whose callback is running
+	within  *resource
+	// repeated says that a loop of unknown length, or unknown code, may come here any number of times.
+	repeated bool
+	// hypothetical marks code that nothing calls, and silent code that runs only to prepare values for it.
+	hypothetical, silent bool
+	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
+	floor        int32
+	transforming bool
+	reentries int // how many calls are running of functions that were running already
+	escaping     int // how many functions that unknown code calls are running
+}
+
+// context is a call path, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
+type context struct {
+	outer  *context
+	at     syntax.Node
+	callee *object // nil for a round
+	round  int
+}
+
+// enter returns the context one call or one round further in.
+func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *context {
+	if ev.region != nil {
+		return ev.context
+	}
+	key := context{ev.context, at, callee, round}
+	c := ev.contexts[key]
+	if c == nil {
+		c = new(key)
+		ev.contexts[key] = c
+	}
+	return c
+}
+
+// The bounds on an evaluation. A step is about the work of one expression. Past the first budget the
+// program is evaluated again with the calls of each function merged, and past the second not at all.
+const (
+	baseSteps    = 4_000_000
+	stepsPerNode = 100
+	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
+	pollEvery    = 4096
+)
+
+// abort ends an evaluation, by a panic.
+type abort struct {
+	at        syntax.Node
+	cancelled bool
+}
+
+// step counts the work on n.
+func (ev *evaluator) step(n syntax.Node) {
+	if ev.steps++; ev.steps >= ev.nextPoll || ev.depth > maxDepth {
+		ev.nextPoll = ev.steps + pollEvery
+		if cancelled := ev.program.ctx.Err() != nil; cancelled || ev.steps > ev.budget || ev.depth > maxDepth {
+			panic(abort{n, cancelled})
+		}
+	}
+}
+
+// evaluate does a job.
+func (p *Program) evaluate(j job) *evaluation {
+	result, stopped := p.attempt(j, false)
+	if stopped == nil {
+		return result
+	}
+	at := stopped.at
+	if !stopped.cancelled {
+		result, stopped = p.attempt(j, true)
+	}
+	if at == nil || p.SourceOf(at) == nil {
+		at = j.source.Tree
+	}
+	if stopped != nil {
+		result = newEvaluation(j)
+		result.gaveUp = at
+	}
+	result.model.Limit = &model.Location{Path: p.SourceOf(at).Path, Span: at.Range(), Node: at}
+	return result
+}
+
+func newEvaluation(j job) *evaluation {
+	return &evaluation{model: &model.Program{Entry: j.source.Path}, partial: &model.Program{Entry: j.source.Path, Partial: true}}
+}
+
+func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
+	root := &version{}
+	ev := &evaluator{
+		program: p, job: j, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
+		byTree: map[syntax.Node]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[context]*context{},
+		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, escapedMethods: map[bound]*cell{},
+		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
+	}
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case abort:
+			stopped = &cause
+		default:
+			panic(cause)
+		}
+	}()
+	ev.frame, ev.exits = &frame{file: ev.fileOf(j.source)}, &exits{}
+	ev.outside, _ = ev.allocate(libraryKind, Unknown{}, j.source.Tree)
+	if j.traced != nil {
+		ev.fileOf(p.SourceOf(j.traced))
+		ev.tracer = ev.container(tracerKind, j.traced, "traced", nil)
+	}
+	if merged {
+		ev.summarize(j.source.Tree, true, ev.run)
+	} else {
+		ev.run()
+	}
+	ev.finish()
+	return ev.result, nil
+}
+
+func (ev *evaluator) run() set {
+	outer, kind := ev.place, ev.job.kind
+	defer func() { ev.place = outer }()
+	ev.silent = kind == runUnused || kind == runExported
+	ev.hypothetical = ev.silent
+	m := ev.importFile(ev.job.source)[0].(*object)
+	ev.runTasks()
+	ev.silent, ev.when, ev.dead = false, nil, 0
+	switch kind {
+	case runExported:
+		ev.export(m)
+	case runUnused:
+		ev.runUnused(m, ev.program.calledIn(ev.job.source))
+	case runWhole:
+		ev.runUnused(m, nil)
+	}
+	ev.runLeftovers()
+	ev.runTasks()
+	return nil
+}
+
+// missing is the value of a name, an attribute or a key that is not there. The program raises, and
+// Unknown lets the evaluation go on; but code that is evaluated again may find it then.
+func (ev *evaluator) missing() set {
+	if ev.region != nil || ev.task != nil && ev.dead == 0 {
+		return nil
+	}
+	return unknown
+}
+
+func (ev *evaluator) orMissing(s set) set {
+	if len(s) == 0 {
+		return ev.missing()
+	}
+	return s
+}

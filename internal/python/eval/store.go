@@ -1,0 +1,311 @@
+package eval
+
+import "slices"
+
+// The store is every variable and every entry of a container. Cells hold the current version of it, and
+// a tree of writes leads to each other version, so saving a state is free, and a branch costs only what
+// it writes.
+
+type flags uint8
+
+const (
+	absent flags = 1 << iota // it may be unset; with no values it is
+
+	// Those of an object's own cell:
+	alive     // the object has been made
+	escaped   // unknown code has it, and may change it at any time
+	reordered // its items may stand at any position
+)
+
+type content struct {
+	vals  set
+	flags flags
+	since int32 // the earliest time at which any of this may have been stored
+}
+
+func (c content) present() bool { return c.flags&absent == 0 }
+
+func (c content) merged(other content) content {
+	return content{union(c.vals, other.vals), c.flags | other.flags, min(c.since, other.since)}
+}
+
+// exceeds reports whether c, which is merged from old, has more.
+func (c content) exceeds(old content) bool { return len(c.vals) > len(old.vals) || c.flags != old.flags }
+
+type cell struct {
+	content
+	owner   *storage // nil for a local variable
+	history *change
+	watcher *task
+
+	born      int32
+	storedAt  int32 // the last store
+	changedAt int32 // the last store that added a possibility or replaced one
+	// exposedAt is the last read in a loop of something from before it, and exposedSince how old that was.
+	exposedAt, exposedSince int32
+	joinStamp, joinIndex    int32
+
+	local    bool // no other activation can see it
+	volatile bool // code that may run at any time stores into it
+	keyless  bool // it is an entry without a known key
+}
+
+// change is a store, whichever version it was made in.
+type change struct {
+	content
+	dead    bool
+	earlier *change
+}
+
+// version is a state of the store: that of its parent, and one write.
+type version struct {
+	parent        *version
+	cell          *cell
+	before, after content
+	depth         int32
+}
+
+// state is a point of execution. The zero state cannot be reached.
+type state struct {
+	at   *version
+	when *condition
+	// dead counts the branches on the way that constants rule out. Such code is still evaluated, since
+	// it has to be checked and migrated, but a join keeps only its objects; see survives.
+	dead int
+}
+
+func (s state) reachable() bool { return s.at != nil }
+
+func (ev *evaluator) tick() int32 {
+	ev.clock++
+	return ev.clock
+}
+
+// write sets a cell in a new version.
+func (ev *evaluator) write(c *cell, v content) {
+	if len(ev.spare) == 0 {
+		ev.chunk = min(2*ev.chunk+8, 256)
+		ev.spare = make([]version, ev.chunk)
+	}
+	next := &ev.spare[0]
+	*next = version{ev.loaded, c, c.content, v, ev.loaded.depth + 1}
+	ev.spare, c.content, ev.loaded, ev.at = ev.spare[1:], v, next, next
+}
+
+// restore makes s the current state.
+func (ev *evaluator) restore(s state) {
+	if ev.state = s; s.reachable() {
+		ev.load(s.at, nil)
+	}
+}
+
+// load puts the cells in a version, and calls touch before it changes one.
+func (ev *evaluator) load(to *version, touch func(*cell)) {
+	from, redo := ev.loaded, ev.redo[:0]
+	ev.loaded = to
+	for from != to {
+		ev.steps++
+		if from.depth < to.depth {
+			redo, to = append(redo, to), to.parent
+			continue
+		}
+		if touch != nil {
+			touch(from.cell)
+		}
+		from.cell.content, from = from.before, from.parent
+	}
+	for _, v := range slices.Backward(redo) {
+		if touch != nil {
+			touch(v.cell)
+		}
+		v.cell.content = v.after
+	}
+	ev.redo = redo
+}
+
+// read returns what a cell holds, and notes that the running loop and task depend on it.
+func (ev *evaluator) read(c *cell) content {
+	v := c.content
+	if ev.loop != nil && v.since < ev.loop.start {
+		if c.exposedAt < ev.loop.outermost || v.since < c.exposedSince {
+			c.exposedSince = v.since
+		}
+		c.exposedAt = ev.clock
+	}
+	if t := ev.task; t != nil && !c.local {
+		if c.watcher != t && (v.since < t.start || ev.isLate(c) || c.owner != nil && c.owner.lazy) {
+			c.watcher, t.reads = t, append(t.reads, c)
+		}
+		return ev.current(c)
+	}
+	return v
+}
+
+// store sets a cell. A weak store adds to what is there, as it must when it may be meant for another cell.
+func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
+	stored := content{vals, f, ev.tick()}
+	if c.storedAt = ev.clock; c.owner != nil {
+		c.owner.touchedAt = ev.clock
+	}
+	if t := ev.task; t != nil && !c.local && c.born < t.start {
+		c.volatile = true
+	}
+	v := stored
+	if weak || !ev.isStrong(c) {
+		old := ev.current(c)
+		ev.steps += len(old.vals) / 8
+		if v = old.merged(stored); !v.exceeds(old) {
+			return
+		}
+		defer ev.afterLateStore(c, v.vals[len(old.vals):])
+	}
+	c.changedAt, c.history = ev.clock, &change{stored, ev.dead > 0, c.history}
+	if c.owner != nil {
+		c.owner.noteChange(c, ev.clock)
+	}
+	if ev.tries > 0 {
+		ev.stores = append(ev.stores, storeRecord{c, c.history})
+	}
+	ev.set(c, v)
+}
+
+// isStrong reports whether c is one place in the running program, so that a store replaces what it holds.
+func (ev *evaluator) isStrong(c *cell) bool {
+	return c.local || !c.volatile && ev.region == nil && !ev.isLate(c) && (c.owner == nil || !c.owner.multiple)
+}
+
+func (ev *evaluator) set(c *cell, v content) {
+	if ev.region != nil && !c.local {
+		ev.region.set(c, v)
+	} else {
+		ev.write(c, v)
+	}
+}
+
+// survives reports whether a value from code that cannot run is kept, so that its way to a resource is
+// seen. Other values from there would only blur those of the code that does run.
+func survives(v Value) bool {
+	o, ok := v.(*object)
+	return ok && (o.kind == argsKind || o.kind == tracerKind || o.dead && o.kind.isContainer())
+}
+
+// joined is a cell that differs between the states of a join.
+type joined struct {
+	cell       *cell
+	first, all content
+}
+
+// join makes the current state one that stands for any of states. The result lists the cells in which
+// they differ, and is good until the next join.
+func (ev *evaluator) join(states ...state) []joined {
+	least := -1
+	for _, s := range states {
+		if s.reachable() && (least < 0 || s.dead < least) {
+			least = s.dead
+		}
+	}
+	if least < 0 {
+		ev.state = state{}
+		return nil
+	}
+	ev.joins++
+	ev.differing = ev.differing[:0]
+	var last state
+	whens := make([]*condition, 0, 4)
+	for _, s := range states {
+		if s.reachable() && s.dead == least {
+			if last.reachable() {
+				ev.include(s.at, false)
+			} else {
+				ev.load(s.at, nil)
+			}
+			last, whens = s, append(whens, s.when)
+		}
+	}
+	for _, s := range states {
+		if s.reachable() && s.dead > least {
+			ev.include(s.at, true)
+		}
+	}
+	ev.restore(state{last.at, either(whens), least})
+	for _, j := range ev.differing {
+		if c := j.cell; !same(c.vals, j.all.vals) || c.flags != j.all.flags || c.since != j.all.since {
+			ev.write(c, j.all)
+		}
+	}
+	return ev.differing
+}
+
+// include moves to a version, and merges into the join each cell that changes on the way.
+func (ev *evaluator) include(at *version, dead bool) {
+	touched := ev.touched[:0]
+	ev.load(at, func(c *cell) {
+		if c.joinStamp != ev.joins {
+			c.joinStamp, c.joinIndex = ev.joins, int32(len(ev.differing))
+			ev.differing = append(ev.differing, joined{c, c.content, c.content})
+		}
+		touched = append(touched, c.joinIndex)
+	})
+	slices.Sort(touched)
+	touched = slices.Compact(touched)
+	// An object's own cell tells where the object exists, so it comes after its entries.
+	for _, own := range []bool{false, true} {
+		for _, i := range touched {
+			if j := &ev.differing[i]; j.cell.isOwn() == own {
+				ev.mergeInto(j, dead)
+			}
+		}
+	}
+	ev.touched = touched
+}
+
+func (c *cell) isOwn() bool { return c.owner != nil && c == &c.owner.own }
+
+func (ev *evaluator) mergeInto(j *joined, dead bool) {
+	v := j.cell.content
+	if o := j.cell.owner; o != nil {
+		earlier := o.own.flags
+		if o.own.joinStamp == ev.joins {
+			earlier = ev.differing[o.own.joinIndex].all.flags
+		}
+		if o.own.flags&alive == 0 {
+			return
+		} else if earlier&alive == 0 {
+			j.all = v
+			return
+		}
+	}
+	if dead {
+		j.all.vals = union(j.all.vals, filter(v.vals, survives))
+	} else {
+		j.all = j.all.merged(v)
+	}
+	ev.steps += len(j.all.vals) / 8
+}
+
+// outcome is a state, with the value that an expression has in it.
+type outcome struct {
+	state
+	vals set
+}
+
+// merge joins the outcomes, and returns their values.
+func (ev *evaluator) merge(outcomes ...outcome) set {
+	states := make([]state, 0, 4)
+	for _, o := range outcomes {
+		states = append(states, o.state)
+	}
+	ev.join(states...)
+	var all builder
+	for _, o := range outcomes {
+		if o.reachable() && o.dead == ev.dead {
+			all.addSet(o.vals)
+		}
+	}
+	for _, o := range outcomes {
+		if o.reachable() && o.dead > ev.dead {
+			all.addSet(filter(o.vals, survives))
+		}
+	}
+	return all.list
+}

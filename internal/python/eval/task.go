@@ -1,0 +1,178 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// task is code that runs at some later time: the callback of an apply, a generator, a function that
+// unknown code has, or Pulumi's reading of a resource's inputs.
+//
+// It is evaluated where it is made, since its result is needed there. If anything that it read changes
+// afterwards, it is evaluated again at the end, where each cell has all that it has held since.
+type task struct {
+	run   func()
+	state state
+	place place
+
+	start, ranAt int32
+	reads        []*cell
+	runs         int
+	summaries    *summaries
+}
+
+// later evaluates run as a task.
+func (ev *evaluator) later(run func()) {
+	before := ev.state
+	switch {
+	case ev.region != nil:
+		ev.region.deferred = append(ev.region.deferred, &task{run: run, place: ev.place})
+		run()
+	case ev.lateFrom != 0 || ev.dead > 0 || ev.silent:
+		run()
+	default:
+		t, outer := &task{run: run, state: before, place: ev.place, start: ev.tick(), runs: 1}, ev.task
+		ev.task = t
+		run()
+		ev.task, t.ranAt = outer, ev.tick()
+		if len(t.reads) > 0 {
+			ev.tasks = append(ev.tasks, t)
+		}
+	}
+	if ev.state != before {
+		ev.join(before, ev.state)
+		ev.when = before.when
+	}
+}
+
+func (t *task) isStale() bool {
+	return t.runs == 0 || slices.ContainsFunc(t.reads, func(c *cell) bool { return c.changedAt > t.ranAt })
+}
+
+// runTasks runs the tasks again until none has read anything that has changed.
+func (ev *evaluator) runTasks() {
+	if ev.region != nil {
+		return
+	}
+	final, here := ev.state, ev.place
+	for again := true; again; {
+		again = false
+		for _, t := range ev.tasks {
+			if ev.steps += 1 + len(t.reads)/8; t.isStale() {
+				ev.rerun(t)
+				again = true
+			}
+		}
+	}
+	ev.restore(final)
+	ev.place, ev.tasks = here, nil
+}
+
+func (ev *evaluator) rerun(t *task) {
+	if t.runs++; t.runs > 2 && t.summaries == nil {
+		t.summaries = newSummaries()
+	}
+	for _, c := range t.reads {
+		c.watcher = nil
+	}
+	ev.restore(t.state)
+	ev.place, ev.task, ev.summaries, ev.lateFrom, t.reads = t.place, t, t.summaries, ev.tick(), nil
+	ev.exits = &exits{}
+	t.run()
+	// A run with summaries sees its own stores too, and so comes to a fixed point.
+	if t.ranAt = ev.tick(); t.summaries != nil {
+		t.ranAt = ev.lateFrom
+	}
+	ev.task, ev.summaries, ev.lateFrom = nil, nil, 0
+}
+
+// isLate reports whether a task is running again, and c is not its own.
+func (ev *evaluator) isLate(c *cell) bool { return ev.lateFrom != 0 && !c.local && c.born < ev.lateFrom }
+
+// current returns what c holds, which for a task that runs again is all that it has held since the task was made.
+func (ev *evaluator) current(c *cell) content {
+	v := c.content
+	if ev.isLate(c) {
+		for h := c.history; h != nil && h.since > ev.task.start; h = h.earlier {
+			if ev.steps++; h.dead {
+				v.vals = union(v.vals, filter(h.vals, survives))
+			} else {
+				v = v.merged(h.content)
+			}
+		}
+	}
+	return v
+}
+
+// afterLateStore deals with what a task stores only when it runs again, too late for the code that
+// reads it. Objects escape. A None cannot be made up for, and the program is evaluated without order.
+func (ev *evaluator) afterLateStore(c *cell, added set) {
+	if !ev.isLate(c) || c.born > ev.task.start || c.owner != nil && (c.owner.lazy || c.owner == ev.outside.storage) || ev.dead > 0 {
+		return
+	}
+	for _, v := range added {
+		if origin := NoneOrigin(v); origin != nil && !ev.hypothetical && ev.escaping == 0 {
+			panic(abort{at: origin})
+		} else if o, ok := v.(*object); ok && o.kind != moduleKind {
+			ev.escape(set{o}, o.at)
+		}
+	}
+}
+
+// region is code in which the calls of each function are merged, and stores have no order: recursion,
+// or all of a program that takes too long otherwise. It is evaluated until nothing grows.
+type region struct {
+	before   map[*cell]content
+	changed  []*cell
+	calls    map[*object]*mergedCall
+	modules  map[*object]int // the last pass that has run each
+	deferred []*task
+	pass     int
+	grew     bool
+}
+
+// mergedCall is all the calls of one function in a region.
+type mergedCall struct {
+	params  []builder
+	yields *object
+	result  set
+	pass    int
+}
+
+// set changes a cell in all the versions of the region at once.
+func (r *region) set(c *cell, v content) {
+	if _, known := r.before[c]; !known {
+		r.before[c], r.changed = c.content, append(r.changed, c)
+	}
+	c.content, r.grew = v, true
+}
+
+// summarize evaluates body as a region. whole says that nothing follows it.
+func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (result set) {
+	start, here, summaries := ev.state, ev.place, ev.summaries
+	r := &region{before: map[*cell]content{}, calls: map[*object]*mergedCall{}, modules: map[*object]int{}, grew: true}
+	if ev.context = ev.enter(at, nil, -1); summaries == nil {
+		ev.summaries = newSummaries()
+	}
+	ev.region, ev.repeated, ev.when = r, true, start.when.sometimes(at)
+	entry := ev.state
+	for r.grew {
+		r.pass, r.grew, r.deferred = r.pass+1, false, nil
+		result = union(result, body())
+		ev.restore(entry)
+	}
+	ev.region, ev.place, ev.summaries, ev.state = nil, here, summaries, start
+	for _, c := range r.changed {
+		after := c.content
+		c.content = r.before[c]
+		ev.write(c, after)
+	}
+	if !whole && ev.lateFrom == 0 && ev.dead == 0 {
+		for _, t := range r.deferred {
+			t.state, t.start, t.summaries = ev.state, ev.tick(), newSummaries()
+			ev.tasks = append(ev.tasks, t)
+		}
+	}
+	return result
+}

@@ -1,0 +1,127 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// hypothetically runs code that nothing calls, and undoes what it does.
+func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
+	before, outer := ev.state, ev.place
+	ev.hypothetical, ev.context = true, ev.enter(at, nil, 0)
+	run()
+	ev.restore(before)
+	ev.place = outer
+}
+
+// runUnused evaluates each function and method of a module that has not been called, from its annotations.
+// Those that the file never mentions come first, since they may call the others with known arguments.
+func (ev *evaluator) runUnused(m *object, calledElsewhere map[syntax.Node]bool) {
+	source := m.module.Source
+	mentioned := map[string]bool{}
+	for _, c := range source.Calls() {
+		mentioned[syntax.LastName(c.Func)] = true
+	}
+	for _, roots := range []bool{true, false} {
+		var pending []*object
+		for _, o := range ev.topLevel {
+			def := o.function.def.(*syntax.FuncDef)
+			name := def.Name.Text
+			if owner := syntax.ClassOf(def); owner != nil && name == "__init__" {
+				name = owner.Name.Text
+			}
+			if o.file == m.file && !ev.called[def] && !calledElsewhere[def] && (!roots || !mentioned[name]) {
+				pending = append(pending, o)
+			}
+		}
+		for _, o := range pending {
+			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
+		}
+	}
+}
+
+func (ev *evaluator) callUnused(o *object) {
+	def := o.function.def
+	c := unknownCall(def)
+	if owner := o.function.frame.class; owner != nil && !hasDecorator(def, "staticmethod") && !isLambda(def) {
+		self := owner
+		if name := def.(*syntax.FuncDef).Name.Text; name == "__init__" {
+			self = ev.newInstance(owner.class, def)
+		} else if params := syntax.ParamsOf(def); !hasDecorator(def, "classmethod") && (len(params) == 0 || params[0].Name.Text != "cls") {
+			self = ev.declaredInstance(owner.class, def)
+		}
+		c = c.prepend(item{vals: set{self}})
+	}
+	ev.callFunction(o, c)
+}
+
+func hasDecorator(fn syntax.Node, name string) bool {
+	def, ok := fn.(*syntax.FuncDef)
+	return ok && slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool { return syntax.LastName(d) == name })
+}
+
+// runLeftovers evaluates the inner functions that nothing has called. It also runs the methods that nothing
+// has called on an instance with an Args object, since Python or a library may do so unseen.
+func (ev *evaluator) runLeftovers() {
+	for i := 0; i < len(ev.closures); i++ {
+		if o := ev.closures[i]; !ev.called[o.function.def] {
+			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
+		}
+	}
+	holders := ev.holdersOfArgs()
+	for _, self := range ev.instances {
+		if !holders[self.storage] {
+			continue
+		}
+		ev.eachMethod(self, func(name string, f *object) {
+			def := f.at
+			if inner, ok := only[*object](ev.lookup(f, "get").vals); f.kind == wrapperKind && ok {
+				def = inner.at
+			}
+			if !isConstructor(name) && (!ev.called[def] || isDunder(name)) {
+				ev.hypothetically(def, func() {
+					ev.floor = ev.tick()
+					ev.dead++
+					ev.callAsMethod(f, self, name, def)
+				})
+			}
+		})
+	}
+}
+
+// holdersOfArgs returns all that has an Args object in it, at any depth.
+func (ev *evaluator) holdersOfArgs() map[*storage]bool {
+	found := map[*storage]bool{}
+	queue := slices.DeleteFunc(slices.Clone(ev.containers), func(o *object) bool { return o.kind != argsKind })
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, p := range queue[0].parents {
+			if !found[p.object.storage] {
+				found[p.object.storage], queue = true, append(queue, p.object)
+			}
+		}
+	}
+	return found
+}
+
+// export lets unknown code have the names of a module: the public ones for an installable package's users.
+func (ev *evaluator) export(m *object) {
+	u := ev.job.use
+	items := ev.items(m)
+	if all := ev.lookup(m, "__all__").vals; u.Kind == UseExported {
+		items = slices.DeleteFunc(items, func(it item) bool { return ev.isHidden(m, it.key, u) })
+		if len(all) > 0 {
+			items = append(items, ev.publicNames(m, u.Node)...)
+		}
+	}
+	for _, it := range items {
+		if sym := m.module.Source.Globals().Symbols[it.key]; u.Kind == UseExported && sym != nil && len(sym.Binds) > 0 {
+			u.Node = sym.Binds[0]
+		}
+		// What the module imports is its own file's to export.
+		ev.escapeAs(filter(it.vals, func(v Value) bool {
+			o, ok := v.(*object)
+			return !ok || o.kind != moduleKind && (u.Kind != UseExported || o.file == m.file || o.kind < functionKind || !ev.program.isPublic(o.file.source))
+		}), u)
+	}
+}

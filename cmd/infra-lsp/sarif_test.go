@@ -72,6 +72,9 @@ storage.Bucket("é", location="US", website={"[x](command:run) {0}": 1, "notFoun
 	if len(run.Results) != 2 || len(run.Results[1].Fixes) != 1 || *run.Invocations[0].ExecutionSuccessful {
 		t.Fatalf("want two results, a fix for the second, and a failed invocation:\n%s", out)
 	}
+	if related := run.Results[1].RelatedLocations; len(related) != 1 || *related[0].PhysicalLocation.Region.StartColumn != 72 {
+		t.Errorf("the repeated key does not point at the first:\n%s", out)
+	}
 	at := run.Results[0].Locations[0].PhysicalLocation
 	if *at.ArtifactLocation.URI != "my%20site.py" || *at.Region.StartColumn != 45 {
 		t.Errorf("the first result is at %s, column %d", *at.ArtifactLocation.URI, *at.Region.StartColumn)

@@ -49,6 +49,7 @@ func (r *Run) Check(o CheckOptions) int {
 	for i, file := range files {
 		report.Findings = append(report.Findings, r.placeFindings(file, file.Text, found[i].Findings)...)
 	}
+	r.reportLimit(found)
 	report.Examined, report.Errors, report.Warnings = len(files), r.Errors, r.Warnings
 
 	switch o.Format {
@@ -88,6 +89,18 @@ func (r *Run) findAll(o CheckOptions) (files []*workspace.File, found []service.
 		}
 	}
 	return files, found
+}
+
+// reportLimit says once that a bound of the evaluation may have cost findings.
+func (r *Run) reportLimit(found []service.Checked) {
+	for _, checked := range found {
+		for _, limit := range checked.Limits {
+			if file, err := r.Snapshot.File(limit.Path); err == nil {
+				r.warn(r.Place(file.Path, file.Text, limit.Span.Start), "%s", limit.Message)
+				return
+			}
+		}
+	}
 }
 
 func safeChanges(found []service.Checked) (changes []*Change) {

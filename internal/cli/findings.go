@@ -17,9 +17,18 @@ type Finding struct {
 	Severity  string       `json:"severity"`
 	Message   string       `json:"message"`
 	Fixes     []OfferedFix `json:"fixes,omitempty"`
+	Related   []Related    `json:"related,omitempty"`
 
 	excerpt  [3]string // the finding's first line, cut at the start and the end of what is marked
 	severity finding.Severity
+}
+
+// Related is another place that a Finding is about.
+type Related struct {
+	Place
+	EndLine   int    `json:"endLine"`
+	EndColumn int    `json:"endColumn"`
+	Message   string `json:"message"`
 }
 
 // OfferedFix is a fix of a Finding. Only a safe one is applied by --fix.
@@ -53,6 +62,15 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 		e.Text = content
 		return e
 	}
+	linesByPath := map[string]*text.Lines{file.Path: lines}
+	linesOf := func(path string) *text.Lines {
+		if linesByPath[path] == nil {
+			if other, err := file.Snapshot().File(path); err == nil {
+				linesByPath[path] = text.NewLines(other.Text)
+			}
+		}
+		return linesByPath[path]
+	}
 	placed := make([]Finding, len(found))
 	for i, f := range found {
 		at, line := place(f.Span, ""), lines.Line(f.Span.Start)
@@ -68,6 +86,14 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 				offered.Edits = append(offered.Edits, place(e.Span, e.Text))
 			}
 			placed[i].Fixes = append(placed[i].Fixes, offered)
+		}
+		for _, related := range f.Related {
+			if other := linesOf(related.Path); other != nil {
+				at := Related{Place: Place{Path: r.Path(related.Path)}, Message: related.Message}
+				at.Line, at.Column = other.Position(related.Span.Start)
+				at.EndLine, at.EndColumn = other.Position(related.Span.End)
+				placed[i].Related = append(placed[i].Related, at)
+			}
 		}
 	}
 	if file.IsStack() {

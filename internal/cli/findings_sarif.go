@@ -55,6 +55,15 @@ func sarifResult(f Finding) object {
 	if f.Path == "" {
 		delete(result, "locations")
 	}
+	var related []object
+	for i, at := range f.Related {
+		related = append(related, object{"id": i, "message": sarifMessage(at.Message), "physicalLocation": object{
+			"artifactLocation": sarifArtifact(at.Path), "region": sarifRegion(PlacedEdit{at.Line, at.Column, at.EndLine, at.EndColumn, ""}),
+		}})
+	}
+	if related != nil {
+		result["relatedLocations"] = related
+	}
 	// Tools apply a log's fixes unasked, so only the safe ones are listed.
 	for _, fix := range f.Fixes {
 		if !fix.Safe {

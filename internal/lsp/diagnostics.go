@@ -44,12 +44,21 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 		out.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagDeprecated)
 	}
 	for _, related := range d.Related {
-		if other, err := f.view.analysis().Document(related.Path); err == nil && f.view.server.client.relatedInformation {
-			at := protocol.Location{URI: f.view.uriOf(related.Path), Range: f.view.mapperOf(related.Path, other.Text).rangeOf(related.Span)}
+		if m := f.mapperFor(related.Path); m != nil {
+			at := protocol.Location{URI: f.view.uriOf(related.Path), Range: m.rangeOf(related.Span)}
 			out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: at, Message: related.Message})
 		}
 	}
 	return out
+}
+
+// mapperFor returns the mapper of a file in the same view, or nil if it cannot be read.
+func (f *file) mapperFor(path string) *mapper {
+	other, err := f.view.snapshot.Document(path)
+	if err != nil {
+		return nil
+	}
+	return f.view.mapperOf(path, other.Text)
 }
 
 // fingerprint is equal for equal lists. It also serves as the resultId of a pull.

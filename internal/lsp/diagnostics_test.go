@@ -187,3 +187,27 @@ func TestNothingIsReportedInsideAnSDK(t *testing.T) {
 		t.Errorf("got %+v and %+v", d, a)
 	}
 }
+
+func TestADiagnosticPointsAtTheUseInAnotherFile(t *testing.T) {
+	c, f, main := open(t, pulling(), sharedUser)
+	const module = `check = {"requestPth": "/"}` + "\n"
+	shared := f.write("shared.py", module)
+	c.Open(shared, module)
+	var r struct {
+		Items []struct {
+			RelatedInformation []struct {
+				Location struct {
+					URI   string
+					Range struct{ Start struct{ Line int } }
+				}
+			}
+		}
+	}
+	c.Ask("textDocument/diagnostic", lsptest.Document(shared), &r)
+	if len(r.Items) != 1 || len(r.Items[0].RelatedInformation) != 1 {
+		t.Fatalf("got %+v, want one diagnostic with one related place", r)
+	}
+	if at := r.Items[0].RelatedInformation[0].Location; at.URI != main || at.Range.Start.Line != strings.Count(sharedUser, "\n")-1 {
+		t.Errorf("got %+v, want the last line of %s", at, main)
+	}
+}

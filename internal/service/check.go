@@ -21,6 +21,7 @@ import (
 type Checked struct {
 	Findings []finding.Finding // in source order
 	Fix      *Change           // with CheckOptions.Fix, the safe fixes; nil if there are none
+	Limits   []finding.Related // where a bound of the evaluation may have cost findings
 	Err      error             // a fault in infra-lsp that cost this file its answer
 }
 
@@ -49,7 +50,7 @@ func check(f *workspace.File, fix bool) Checked {
 	if selectsArgsClass(f) {
 		found = append(found, argsClassHints(f, argsClassCalls(f))...)
 	}
-	result := Checked{Findings: unsilenced(f, found)}
+	result := Checked{Findings: unsilenced(f, found), Limits: limits(f)}
 	if fix && f.Fault == nil {
 		if edits := safeEdits(f, result.Findings); len(edits) > 0 {
 			result.Fix = &Change{File: f, Edits: edits}
@@ -85,6 +86,13 @@ func ruleFindings(f *workspace.File) []finding.Finding {
 		keepFixesOfSDKs(f, found)
 	}
 	return found
+}
+
+func limits(f *workspace.File) []finding.Related {
+	if f.IsStack() {
+		return nil
+	}
+	return lint.Limits(f.Program, f.Source)
 }
 
 // keepFixesOfSDKs leaves each finding only the fixes that it has without any schema.

@@ -9,6 +9,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
+// limitCode marks the diagnostic that says where the evaluation lost precision. It is no rule.
+const limitCode = "analysis-limit"
+
 // Diagnostics returns what to mark in the document, in source order. A file that is not the user's
 // to work on, such as one of an SDK, has none.
 func (d *Document) Diagnostics() []finding.Finding {
@@ -38,6 +41,12 @@ func (d *Document) find() []finding.Finding {
 	parallel.For(len(jobs), func(i int) { jobs[i]() })
 	for _, p := range d.file.MissingImports() {
 		found = append(found, finding.Finding{Span: p.Span, Rule: rules.MissingSDK, Severity: finding.Warning, Message: p.Message})
+	}
+	for _, limit := range limits(d.file) {
+		if limit.Path == d.file.Path {
+			found = append(found, finding.Finding{Span: limit.Span, Rule: limitCode, Severity: finding.Information, Message: limit.Message})
+			break
+		}
 	}
 	return unsilenced(d.file, append(found, hints...))
 }

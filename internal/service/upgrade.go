@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/impact"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -36,7 +37,7 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 			}
 		case f.IsStack():
 			ignored := func(x finding.Finding) bool { return f.Ignores(x.Span.Start, x.Rule) }
-			impacts[i].Findings = slices.DeleteFunc(diffs[at].StackHits(stackOf(f)), ignored)
+			impacts[i].Findings = slices.DeleteFunc(diffs[at].StackImpacts(stackOf(f)), ignored)
 		default:
 			g := group{diffs[at], f.Program}
 			groups[g] = append(groups[g], i)
@@ -50,7 +51,7 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 		for n, i := range members {
 			sources[n] = files[i].Source
 		}
-		for n, found := range g.diff.Hits(g.program, sources) {
+		for n, found := range impact.Files(g.diff, g.program, sources) {
 			impacts[members[n]].Findings = found
 		}
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/impact"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -26,7 +27,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected files in testdata/upgrade")
 
 // TestCases runs testdata/upgrade. A case compares the outlines "old" and "new", or the two pinned
-// environments that "versions" names. Each line of its Python files that is hit says by what, as in
+// environments that "versions" names. Each line of its Python files that is affected says by what, as in
 // "#@ property-removed"; "?" marks a warning. "changes", "messages" and "fixed/NAME" are expected
 // results; a file without "fixed/NAME" must get no fix.
 func TestCases(t *testing.T) {
@@ -57,7 +58,7 @@ func runCase(t *testing.T, path string) {
 	}
 	got := map[string]string{"changes": describe(d.Changes)}
 	fixed := maps.Clone(program)
-	for i, found := range hits(d, program) {
+	for i, found := range impacts(d, program) {
 		name := slices.Sorted(maps.Keys(program))[i]
 		checkMarkers(t, name, program[name], found)
 		got["messages"] += messages(name, program[name], found)
@@ -66,7 +67,7 @@ func runCase(t *testing.T, path string) {
 			t.Errorf("%s is changed:\n%s", name, udiff.Unified("before", "after", program[name], fixed[name]))
 		}
 	}
-	for _, found := range hits(d, fixed) {
+	for _, found := range impacts(d, fixed) {
 		if edits, _ := upgrade.SafeEdits(found); len(edits) > 0 {
 			t.Errorf("a second run changes more: %v", edits)
 		}
@@ -95,13 +96,13 @@ func (c alone) Package(name string) *catalog.Package {
 	return nil
 }
 
-func hits(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
+func impacts(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
 	project := evaltest.New(alone{d.Old}, files)
 	var targets []*eval.Source
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		targets = append(targets, project.File(name))
 	}
-	return d.Hits(project.Program, targets)
+	return impact.Files(d, project.Program, targets)
 }
 
 func describe(changes []upgrade.Change) string {

@@ -1,5 +1,5 @@
-// Package upgrade compares two versions of a provider, and finds the lines of a program that the
-// differences hit.
+// Package upgrade compares two versions of a provider, and finds their impact on the model of a program
+// and on its stacks. It knows no language.
 //
 // Types are matched by the place where they are used and not by their names, which the generator
 // derives from that place. Each pair of types is compared once, however often it is used.
@@ -8,10 +8,10 @@ package upgrade
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Kind says what happened. It is also the rule of the findings that a change causes.
@@ -124,7 +124,7 @@ type verdict struct {
 	breaking bool
 	what     string // follows the name in a sentence: "is removed"
 	note     string // the provider's own words; may be empty
-	advice   string // what to do on a line that it hits
+	advice   string // what to do on a line that has its impact
 	to       string
 }
 
@@ -135,11 +135,6 @@ func sentences(parts ...string) string {
 
 func (v verdict) change(name string) Change {
 	return Change{Kind: v.kind, Name: name, Breaking: v.breaking, Message: sentences("It "+v.what+".", v.note), To: v.to}
-}
-
-// about returns the message for a line that v hits.
-func (v verdict) about(subject string) string {
-	return sentences(subject+" "+v.what+".", v.note, v.advice)
 }
 
 // maxNote is how many characters of a provider's message are repeated.
@@ -158,4 +153,4 @@ func deprecated(message string) verdict {
 	return verdict{kind: NewlyDeprecated, what: "is deprecated", note: deprecationNote(message), advice: "It still works; move off it before it is removed."}
 }
 
-func quoted(name string) string { return syntax.Quote(name, '"') }
+func quoted(name string) string { return strconv.Quote(name) }

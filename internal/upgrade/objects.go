@@ -38,7 +38,7 @@ type pair struct {
 type delta struct {
 	verdict
 	before, after *catalog.Property
-	reshape       reshape
+	reshape       Reshape
 	widens        bool   // the new type takes all that the old one did
 	value         string // the one that left a documented list
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
-// reshape is a change between a list and one of its elements.
-type reshape uint8
+// Reshape is a change between a list and one of its elements.
+type Reshape uint8
 
+// The kinds of Reshape.
 const (
-	sameShape reshape = iota
-	toSingle
-	toList
+	SameShape Reshape = iota
+	ToSingle
+	ToList
 )
 
 // compareTypes records a change of a property's type, and queues the objects within it.
@@ -23,9 +24,9 @@ func (d *Diff) compareTypes(p *pair, before, after *catalog.Property) {
 	change := &delta{before: before, after: after, widens: d.covers(b, a, p.side), reshape: d.reshapeOf(a, b, p.side)}
 	narrows := d.covers(a, b, p.side)
 	switch change.reshape {
-	case toSingle:
+	case ToSingle:
 		d.pairTypes(p, change, a.Elem, b)
-	case toList:
+	case ToList:
 		d.pairTypes(p, change, a, b.Elem)
 	default:
 		d.pairTypes(p, change, a, b)
@@ -45,23 +46,23 @@ func (d *Diff) compareTypes(p *pair, before, after *catalog.Property) {
 	if from, to := rules.ShapeOf(a), rules.ShapeOf(b); from != to && from != rules.AnyShape && to != rules.AnyShape {
 		change.kind, change.what = ShapeChanged, fmt.Sprintf("changes from %s to %s (%s)", from, to, b)
 	}
-	if change.reshape != sameShape && before.Wire != after.Wire {
+	if change.reshape != SameShape && before.Wire != after.Wire {
 		change.to, change.what = after.Name, change.what+", called "+quoted(after.Name)
 	}
 	p.deltas = append(p.deltas, change)
 }
 
-func (d *Diff) reshapeOf(a, b *catalog.Type, s side) reshape {
+func (d *Diff) reshapeOf(a, b *catalog.Type, s side) Reshape {
 	same := func(one, elem *catalog.Type) bool {
 		return rules.ShapeOf(one) != rules.AnyShape && rules.ShapeOf(one) != rules.Sequence && d.covers(one, elem, s) && d.covers(elem, one, s)
 	}
 	switch {
 	case a.Kind == catalog.KindList && same(b, a.Elem):
-		return toSingle
+		return ToSingle
 	case b.Kind == catalog.KindList && same(a, b.Elem):
-		return toList
+		return ToList
 	}
-	return sameShape
+	return SameShape
 }
 
 // pairTypes pairs the objects and enums that a and b have at the same places.
@@ -71,7 +72,7 @@ func (d *Diff) pairTypes(parent *pair, via *delta, a, b *catalog.Type) {
 		if to == nil || d.isForeign(from) || d.isForeign(to) {
 			continue
 		}
-		reshaped := parent.reshaped || via.reshape != sameShape
+		reshaped := parent.reshaped || via.reshape != SameShape
 		switch from.Kind {
 		case catalog.KindList, catalog.KindMap:
 			d.pairTypes(parent, via, from.Elem, to.Elem)

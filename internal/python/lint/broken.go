@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -61,15 +60,15 @@ func continued(tree *syntax.Module, lines *text.Lines, offset int) (found syntax
 }
 
 // isBroken reports whether at starts in a statement that is half typed.
-func (p *pass) isBroken(at text.Span) bool {
-	return slices.ContainsFunc(p.broken, func(s text.Span) bool { return s.Contains(at.Start) })
+func (u *Uses) isBroken(at text.Span) bool {
+	return slices.ContainsFunc(u.broken, func(s text.Span) bool { return s.Contains(at.Start) })
 }
 
 // restsOnBroken reports whether e is, or is an attribute of, a variable that a half-typed statement sets.
-func (p *pass) restsOnBroken(e syntax.Expr) bool {
-	name := eval.RootName(e)
-	return len(p.broken) > 0 && name != nil &&
-		slices.ContainsFunc(p.r.Source().Binding(name).Binds, func(bind syntax.Node) bool { return p.isBroken(bind.Range()) })
+func (u *Uses) restsOnBroken(e syntax.Expr) bool {
+	name := syntax.RootName(e)
+	return len(u.broken) > 0 && name != nil &&
+		slices.ContainsFunc(u.r.Source().Binding(name).Binds, func(bind syntax.Node) bool { return u.isBroken(bind.Range()) })
 }
 
 func isUnfinished(n syntax.Node) bool {

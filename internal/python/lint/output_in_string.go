@@ -7,7 +7,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -29,12 +28,12 @@ func outputsInStrings(p *pass) {
 }
 
 func (p *pass) isOutput(e syntax.Expr) bool {
-	return all(p.present(e), eval.IsOutput) && !p.isTypeTested(e)
+	return all(present(p.r, e), eval.IsOutput)
 }
 
 // isText reports whether e is certainly a string that the program writes.
 func (p *pass) isText(e syntax.Expr) bool {
-	return all(p.present(e), func(v eval.Value) bool {
+	return all(present(p.r, e), func(v eval.Value) bool {
 		literal, _ := v.(eval.Literal)
 		_, ok := literal.Expr.(*syntax.Str)
 		return ok
@@ -43,14 +42,14 @@ func (p *pass) isText(e syntax.Expr) bool {
 
 // isString reports whether e is certainly a string, or an Output of one.
 func (p *pass) isString(e syntax.Expr) bool {
-	return p.isText(e) || all(p.present(e), func(v eval.Value) bool {
+	return p.isText(e) || all(present(p.r, e), func(v eval.Value) bool {
 		data, ok := v.(eval.Data)
 		return ok && data.Type.Kind == catalog.KindString
 	})
 }
 
 // reportOutput reports the first Output among the operands of whole, if there is one. how says what
-// is done with it, and rewrite, given the name of the Output class, returns the edits that mend it.
+// is done with it, and rewrite, given the name of the Output class, returns the edits that fix it.
 func (p *pass) reportOutput(whole syntax.Expr, operands []syntax.Expr, how, remedy string, rewrite func(class string) []text.Edit) {
 	i := slices.IndexFunc(operands, p.isOutput)
 	if i < 0 {
@@ -81,7 +80,7 @@ func (p *pass) needsText(use eval.Use) bool {
 	if _, isArgument := use.Node.Parent().(*syntax.Arg); isArgument {
 		if call, ok := use.Node.Parent().Parent().(*syntax.Call); ok {
 			f, _ := p.r.Value(call.Func).(eval.Core)
-			first := eval.Argument(call, 0, "") == use.Node
+			first := syntax.Argument(call, 0, "") == use.Node
 			return !strings.HasPrefix(f.Name, "Output.") && f.Name != "export" && f.Name != "ComponentResource.register_outputs" ||
 				first && (f.Name == "export" || f.Name == "Output.format")
 		}
@@ -91,7 +90,7 @@ func (p *pass) needsText(use eval.Use) bool {
 
 func (p *pass) isResourceName(e syntax.Expr) bool {
 	call, _ := e.Parent().Parent().(*syntax.Call)
-	if call == nil || eval.Argument(call, 0, "resource_name") != e {
+	if call == nil || syntax.Argument(call, 0, "resource_name") != e {
 		return false
 	}
 	callee := p.r.Callee(call)
@@ -161,14 +160,14 @@ func sumTerms(e syntax.Expr) []syntax.Expr {
 }
 
 func (p *pass) checkTextCall(call *syntax.Call) {
-	first := eval.Argument(call, 0, "obj")
+	first := syntax.Argument(call, 0, "obj")
 	method, _ := call.Func.(*syntax.Attribute)
 	switch callee, _ := p.r.Value(call.Func).(eval.External); {
 	case callee.Name == "str" && first != nil:
 		p.reportOutput(call, []syntax.Expr{first}, "str", "format", func(class string) []text.Edit {
 			return p.asCall(call, class+".format", append([]string{`"{}"`}, p.sources([]syntax.Expr{first})...))
 		})
-	case callee.Name == "json.dumps" && first != nil && eval.Argument(call, -1, "cls") == nil && !p.hasOwnDefault(call):
+	case callee.Name == "json.dumps" && first != nil && syntax.Argument(call, -1, "cls") == nil && !p.hasOwnDefault(call):
 		p.reportOutput(call, p.leaves(first, 0), "json.dumps", "json_dumps", func(class string) []text.Edit {
 			return []text.Edit{replace(call.Func.Range(), class+".json_dumps")}
 		})
@@ -184,7 +183,7 @@ func (p *pass) checkTextCall(call *syntax.Call) {
 
 // hasOwnDefault reports whether a call of json.dumps has a function of its own for what is no JSON.
 func (p *pass) hasOwnDefault(call *syntax.Call) bool {
-	f := eval.Argument(call, -1, "default")
+	f := syntax.Argument(call, -1, "default")
 	return f != nil && p.r.Value(f) != eval.External{Name: "str"}
 }
 
@@ -215,10 +214,25 @@ func (p *pass) checkJoin(call *syntax.Call, method *syntax.Attribute, parts synt
 	})
 }
 
-// leaves returns the values in e, looking into its lists and dicts and into those of plain variables and helpers.
+// isList reports whether e is certainly a list that the program writes.
+func (p *pass) isList(e syntax.Expr) bool {
+	return all(present(p.r, e), func(v eval.Value) bool {
+		literal, _ := v.(eval.Literal)
+		switch literal.Expr.(type) {
+		case *syntax.Seq, *syntax.Comp:
+			return true
+		}
+		return false
+	})
+}
+
+// maxLeafDepth ends the descent into a list that holds itself.
+const maxLeafDepth = 16
+
+// leaves returns the values in e, looking into its lists and dicts and into those of variables and helpers.
 func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 	inner := e
-	if literal, ok := p.r.Value(e).(eval.Literal); ok && (p.isPlainVariable(e) || isCallNode(e)) && p.isLocal(literal.Expr) && p.isOnlyReadFrom(literal.Expr) {
+	if literal, ok := p.r.Value(e).(eval.Literal); ok && p.r.SourceOf(literal.Expr) == p.r.Source() && p.isOnlyReadFrom(literal.Expr) {
 		inner = literal.Expr
 	}
 	var parts []syntax.Expr
@@ -230,7 +244,7 @@ func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 	case *syntax.IfExp:
 		parts = []syntax.Expr{inner.Then, inner.Else}
 	case *syntax.Binary:
-		if inner.Op != "+" || p.shapeOf(inner.Left) != rules.Sequence && p.shapeOf(inner.Right) != rules.Sequence {
+		if inner.Op != "+" || !p.isList(inner.Left) && !p.isList(inner.Right) {
 			return []syntax.Expr{e}
 		}
 		parts = []syntax.Expr{inner.Left, inner.Right}
@@ -254,7 +268,7 @@ func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 	}
 	var found []syntax.Expr
 	for _, part := range parts {
-		if depth < maxSlotDepth {
+		if depth < maxLeafDepth {
 			found = append(found, p.leaves(part, depth+1)...)
 		}
 	}

@@ -19,7 +19,7 @@ var (
 
 // templates returns the texts that e can be, but for those that are computed.
 func (p *pass) templates(e syntax.Expr) (texts []string) {
-	for _, v := range p.present(e) {
+	for _, v := range present(p.r, e) {
 		literal, _ := v.(eval.Literal)
 		if text, ok := p.r.StringValue(literal.Expr); ok {
 			texts = append(texts, text)
@@ -68,9 +68,25 @@ func (p *pass) interpolated(e *syntax.Binary) []syntax.Expr {
 	for _, text := range p.templates(e.Left) {
 		if strings.Contains(text, "%(") {
 			names := fieldNames(percentField, text)
-			isNamed := func(_ syntax.Expr, key string) bool { return slices.Contains(names, key) }
-			leaves = slices.DeleteFunc(leaves, func(leaf syntax.Expr) bool { return !p.isInEntry(leaf, isNamed) })
+			leaves = slices.DeleteFunc(leaves, func(leaf syntax.Expr) bool { return !p.isUnderKey(leaf, names) })
 		}
 	}
 	return leaves
+}
+
+// isUnderKey reports whether n is written, at any depth, in a dict under one of the keys.
+func (p *pass) isUnderKey(n syntax.Node, keys []string) bool {
+	for ; n != nil; n = n.Parent() {
+		switch entry := n.(type) {
+		case *syntax.Item:
+			if key, _ := p.r.StringValue(entry.Key); slices.Contains(keys, key) {
+				return true
+			}
+		case *syntax.Arg:
+			if slices.Contains(keys, entry.Keyword.Text) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -19,7 +20,7 @@ var inherited = []string{
 
 // unknownAttributes finds bucket.self_lnk and vm.boot_disk.auto_delte, also as vm.boot_disk["auto_delte"].
 func unknownAttributes(p *pass) {
-	for _, e := range p.reads {
+	for _, e := range p.Reads {
 		switch e := e.(type) {
 		case *syntax.Attribute:
 			// The catalog has no methods, so a call is never judged.
@@ -35,7 +36,7 @@ func unknownAttributes(p *pass) {
 }
 
 func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find func(*catalog.Object, string) *catalog.Property) {
-	objects, only := p.outputsAt(owner)
+	objects, only := OutputsAt(p.r, owner)
 	if name == "" || strings.HasPrefix(name, "_") || !only || p.isInherited(owner, name) {
 		return
 	}
@@ -43,7 +44,7 @@ func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find
 	for _, o := range objects {
 		// A resource has an attribute for each input, even without a getter.
 		if find(o, name) != nil || o.Irregular || o.Owner != nil && o.Owner.Inputs != nil && find(o.Owner.Inputs, name) != nil ||
-			isComputed(o) && byFoldedName(o, name) != nil {
+			rules.ByComputedName(o, name) != nil {
 			return
 		}
 		for _, property := range o.Properties {
@@ -53,7 +54,7 @@ func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find
 			names = append(names, "id", "urn")
 		}
 	}
-	if p.isExpectedToFail(e, name) || p.isTypeTested(owner) {
+	if p.IsExpectedToFail(e, name) {
 		return
 	}
 	// A helper may serve several kinds of resource, of which only one is passed in sight.
@@ -65,7 +66,7 @@ func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find
 	if objects[0].Owner != nil {
 		subject = objects[0].Owner.Name
 	}
-	suggestNames(p.report(at, "%s has no output %s.", subject, quoted(name)), name, names, at)
+	suggestNames(p.report(at, "%s has no output %q.", subject, name), name, names, at)
 }
 
 func isDef(n syntax.Node) bool {
@@ -76,25 +77,21 @@ func isDef(n syntax.Node) bool {
 // isInherited leaves out id and urn for what is no resource.
 func (p *pass) isInherited(owner syntax.Expr, name string) bool {
 	if name == "id" || name == "urn" {
-		return slices.ContainsFunc(p.present(owner), func(v eval.Value) bool { return eval.ResourceOf(v) != nil })
+		return slices.ContainsFunc(present(p.r, owner), func(v eval.Value) bool { return eval.ResourceOf(v) != nil })
 	}
 	return slices.Contains(inherited, name)
 }
 
-// outputsAt returns the output objects that e can be, and whether it can be nothing else.
-func (p *pass) outputsAt(e syntax.Expr) (objects []*catalog.Object, only bool) {
-	values := p.present(e)
-	for _, v := range values {
-		var o *catalog.Object
-		// A resource without a token of its own has whatever outputs it is given.
-		if resource := eval.ResourceOf(v); resource != nil && resource.Token != "" {
-			o = resource.Outputs
-		} else if data, ok := v.(eval.Data); ok {
-			o = data.Type.Object()
-		}
-		if o != nil {
-			objects = append(objects, o)
-		}
+// parameter returns the parameter that e names, or nil if there is none or it is assigned to.
+func (p *pass) parameter(e syntax.Expr) *syntax.Param {
+	name, _ := e.(*syntax.Name)
+	if name == nil {
+		return nil
 	}
-	return objects, len(objects) > 0 && len(objects) == len(values)
+	binds := p.r.Source().Binding(name).Binds
+	if len(binds) != 1 {
+		return nil
+	}
+	param, _ := binds[0].(*syntax.Param)
+	return param
 }

@@ -12,14 +12,14 @@ import (
 
 // unknownNames finds storage.Bukcet, in an expression or in an import.
 func unknownNames(p *pass) {
-	for _, e := range p.reads {
+	for _, e := range p.Reads {
 		if attribute, ok := e.(*syntax.Attribute); ok {
 			if owner, ok := p.r.Value(attribute.Value).(eval.Member); ok {
 				p.checkMember(owner.Member, attribute.Attr, attribute)
 			}
 		}
 	}
-	for _, stmt := range p.imports {
+	for _, stmt := range p.Imports {
 		var from *catalog.Module
 		if stmt.From && stmt.Level == 0 {
 			from = p.checkModulePath(stmt.Module, stmt)
@@ -72,16 +72,16 @@ func (p *pass) checkMember(owner catalog.Member, name syntax.Ident, at syntax.No
 			names = append(names, member.Name)
 		}
 		// An enum has the methods of str and Enum too.
-		if slices.Contains(names, name.Text) || isSnakeCase(name.Text) && !hasFolded(names, name.Text) {
+		if slices.Contains(names, name.Text) || name.Text == strings.ToLower(name.Text) && !hasFolded(names, name.Text) {
 			return
 		}
 	default:
 		return
 	}
-	if p.isExpectedToFail(at, name.Text) || isComputed(owner) && (hasFolded(names, name.Text) || !isNearAny(name.Text, names)) {
+	if p.IsExpectedToFail(at, name.Text) || isComputed(owner) && (hasFolded(names, name.Text) || !isNearAny(name.Text, names)) {
 		return
 	}
-	found := p.report(name.Span, "%s has no %s%s.", catalog.QualifiedName(owner), quoted(name.Text), inVersion(owner))
+	found := p.report(name.Span, "%s has no %q%s.", catalog.QualifiedName(owner), name.Text, inVersion(owner))
 	suggestNames(found, name.Text, names, name.Span)
 }
 
@@ -100,4 +100,11 @@ func inVersion(m catalog.Member) string {
 		return " in version " + pkg.Version
 	}
 	return ""
+}
+
+// isComputed reports whether the Python names of m come from a schema, and may differ from the SDK's
+// around digits and acronyms.
+func isComputed(m catalog.Member) bool {
+	pkg := catalog.PackageOf(m)
+	return pkg != nil && pkg.FromSchema
 }

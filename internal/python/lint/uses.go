@@ -1,59 +1,80 @@
 package lint
 
 import (
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Uses is how one file uses the SDKs, as the rules see it. It serves checks that live elsewhere.
+// Uses is the places where one file may use an SDK's names and outputs.
 type Uses struct {
-	Records []*Record
 	Reads   []syntax.Expr // the names, attributes and subscripts that are read
 	Imports []*syntax.Import
+	Calls   []*syntax.Call
 
-	pass *pass
+	r      *eval.Resolver
+	tree   *syntax.Module
+	texts  []syntax.Node // the nodes that may build a string
+	broken []text.Span   // the statements that are half typed
 }
 
 // UsesOf returns the uses in r's file.
 func UsesOf(r *eval.Resolver) *Uses {
-	p := newPass(r, Options{})
-	return &Uses{Records: p.records, Reads: p.reads, Imports: p.imports, pass: p}
-}
-
-// IsComplete reports whether a property that rec lacks is really not given.
-func (u *Uses) IsComplete(rec *Record) bool { return u.pass.isComplete(rec) }
-
-// Spell returns how to write property in rec. hint is a name that the user wrote there, or "".
-func (u *Uses) Spell(rec *Record, hint string, property *catalog.Property) string {
-	return u.pass.speller(rec, hint)(property)
-}
-
-// Attributes returns a field for each place in the file that sets or reads a property of the Args
-// object that rec makes. That of a read has no Value.
-func (u *Uses) Attributes(rec *Record) []Field {
-	if !rec.IsCall() || rec.Callee.Kind != eval.ArgsCall {
-		return nil
+	u := &Uses{r: r, tree: r.Source().Tree, broken: brokenSpans(r.Source().Tree)}
+	if isUnrelated(r) {
+		return u
 	}
-	later := Record{Callee: rec.Callee, Objects: rec.Objects}
-	for _, use := range u.pass.r.Flow(rec.Node).Escapes {
-		if a, ok := use.Node.Parent().(*syntax.Attribute); ok && use.Kind == eval.UseAttribute && u.pass.isCertainly(a.Value, rec) {
-			f := Field{Name: a.Attr.Text, Span: a.Attr.Span, Text: a.Attr.Span, Node: a}
-			if assign, assigned := a.Parent().(*syntax.Assign); assigned && eval.IsTarget(a) {
-				f.Value = assign.Value
+	u.Calls = r.Source().Calls()
+	syntax.Inspect(u.tree, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Import:
+			u.Imports = append(u.Imports, n)
+		case *syntax.Name, *syntax.Attribute, *syntax.Subscript:
+			if e := n.(syntax.Expr); !syntax.IsTarget(e) && !u.restsOnBroken(e) {
+				u.Reads = append(u.Reads, e)
 			}
-			later.add(f)
+		case *syntax.Str:
+			if len(n.Fields) > 0 {
+				u.texts = append(u.texts, n)
+			}
+		case *syntax.Binary, *syntax.AugAssign, *syntax.Call:
+			u.texts = append(u.texts, n)
 		}
+		return true
+	})
+	return u
+}
+
+// isUnrelated reports whether r's file has nothing to do with Pulumi.
+func isUnrelated(r *eval.Resolver) bool { return !r.MeetsPulumi(r.Source()) }
+
+// present returns what e can be, but for None. It takes an annotation at its word.
+func present(r *eval.Resolver, e syntax.Expr) []eval.Value {
+	values := eval.WithoutNone(r.Values(e))
+	isDeclared := func(v eval.Value) bool { unknown, _ := v.(eval.Unknown); return unknown.Declared }
+	if slices.ContainsFunc(values, isDeclared) {
+		return slices.DeleteFunc(slices.Clone(values), isDeclared)
 	}
-	return later.Fields
+	return values
 }
 
 // OutputsAt returns the output objects that e can be, and whether it can be nothing else.
-func (u *Uses) OutputsAt(e syntax.Expr) (objects []*catalog.Object, only bool) {
-	return u.pass.outputsAt(e)
-}
-
-// IsExpectedToFail reports whether the program allows for name to be missing at n.
-func (u *Uses) IsExpectedToFail(n syntax.Node, name string) bool {
-	return u.pass.isExpectedToFail(n, name)
+func OutputsAt(r *eval.Resolver, e syntax.Expr) (objects []*catalog.Object, only bool) {
+	values := present(r, e)
+	for _, v := range values {
+		var o *catalog.Object
+		// A resource without a token of its own has whatever outputs it is given.
+		if resource := eval.ResourceOf(v); resource != nil && resource.Token != "" {
+			o = resource.Outputs
+		} else if data, ok := v.(eval.Data); ok {
+			o = data.Type.Object()
+		}
+		if o != nil {
+			objects = append(objects, o)
+		}
+	}
+	return objects, len(objects) > 0 && len(objects) == len(values)
 }

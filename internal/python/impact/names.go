@@ -1,12 +1,14 @@
-package upgrade
+package impact
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
 // scanNames finds the modules, resources, functions, classes and enum members that are gone, renamed
@@ -17,7 +19,7 @@ func (s *scan) scanNames() {
 	}
 	for _, e := range s.uses.Reads {
 		name, ok := lastName(e)
-		if !ok || within(s.doomed, e) {
+		if !ok {
 			continue
 		}
 		switch v := s.r.Value(e).(type) {
@@ -26,15 +28,13 @@ func (s *scan) scanNames() {
 				s.reportName(e, name, v.Member)
 			}
 		case eval.EnumMember:
-			if p := s.enums[v.Enum]; p != nil && name.Text == v.Name && p.fates[v.Name].kind != "" {
-				h := s.report(e, name.Span, p.fates[v.Name], catalog.QualifiedName(v.Enum)+"."+v.Name)
-				if to := p.fates[v.Name].to; to != "" {
-					h.suggest(name.Span, to)
-				}
+			if effect, changed := s.diff.OfEnumMember(v.Enum, v.Name); changed && name.Text == v.Name {
+				s.report(name.Span, effect).suggest(name.Span, effect.To)
 			}
 		}
 		if attribute, ok := e.(*syntax.Attribute); ok {
 			s.scanSetting(attribute)
+			s.scanArgsField(attribute)
 		}
 	}
 }
@@ -56,7 +56,12 @@ func (s *scan) isPartOfGoneName(e syntax.Expr) bool {
 		return false
 	}
 	m, ok := s.r.Value(parent).(eval.Member)
-	return ok && s.fateOf(m.Member) != nil && s.fateOf(m.Member).breaking
+	return ok && s.isGone(m.Member)
+}
+
+func (s *scan) isGone(m catalog.Member) bool {
+	e, _ := s.diff.OfMember(m)
+	return e.Breaking
 }
 
 func (s *scan) scanImport(stmt *syntax.Import) {
@@ -74,10 +79,8 @@ func (s *scan) scanImport(stmt *syntax.Import) {
 			}
 			values = s.r.ModuleValues(s.r.Source(), path)
 		}
-		if m, ok := only(values); ok && len(alias.Path) > 0 {
-			if f := s.fateOf(m); f != nil && f.breaking {
-				s.reportName(alias, alias.Path[len(alias.Path)-1], m)
-			}
+		if m, ok := only(values); ok && len(alias.Path) > 0 && s.isGone(m) {
+			s.reportName(alias, alias.Path[len(alias.Path)-1], m)
 		}
 	}
 }
@@ -90,16 +93,16 @@ func only(values []eval.Value) (catalog.Member, bool) {
 	return m.Member, ok
 }
 
-// reportName reports whether name, which stands for m, is hit. A name that the program gave m is not.
+// reportName reports whether name, which stands for m, is affected. A name that the program gave m is not.
 func (s *scan) reportName(n syntax.Node, name syntax.Ident, m catalog.Member) bool {
-	f := s.fateOf(m)
-	if f == nil || name.Text != m.Declared().Name || f.breaking && s.uses.IsExpectedToFail(n, name.Text) {
+	e, changed := s.diff.OfMember(m)
+	if !changed || name.Text != m.Declared().Name || e.Breaking && s.uses.IsExpectedToFail(n, name.Text) {
 		return false
 	}
-	h := s.report(n, name.Span, f.verdict, catalog.QualifiedName(m))
-	if f.next != nil && f.next.Declared().Module.Path == m.Declared().Module.Path {
-		to := f.next.Declared().Name
-		h.offer("Change to "+quoted(to), f.mechanical && s.canRename(n, name.Text, to), text.Edit{Span: name.Span, Text: to})
+	found := s.report(name.Span, e)
+	if e.Next != nil && e.Next.Declared().Module.Path == m.Declared().Module.Path {
+		to := e.Next.Declared().Name
+		found.offer("Change to "+strconv.Quote(to), e.Mechanical && s.canRename(n, name.Text, to), text.Edit{Span: name.Span, Text: to})
 	}
 	return true
 }
@@ -131,15 +134,12 @@ func (s *scan) canRename(n syntax.Node, from, to string) bool {
 // scanSetting finds provider.config.name.
 func (s *scan) scanSetting(e *syntax.Attribute) {
 	m, _ := s.r.Value(e.Value).(eval.Member)
-	if module, ok := m.Member.(*catalog.Module); !ok || module.Package != s.Old || module.Path != "config" {
+	if module, ok := m.Member.(*catalog.Module); !ok || module.Package != s.diff.Old || module.Path != "config" {
 		return
 	}
-	before := s.Old.Config().ByName(e.Attr.Text)
-	for _, d := range agreed(s.pairsOf[s.Old.Config()], func(d *delta) bool { return before != nil && d.before == before }) {
-		if d.kind == SettingRemoved || d.kind == SettingRenamed || d.kind == NewlyDeprecated {
-			if h := s.report(e, e.Attr.Span, d.verdict, d.subject()); d.to != "" {
-				h.suggest(e.Attr.Span, d.to)
-			}
+	for _, effect := range s.diff.OfProperty(e.Attr.Text, s.diff.Old.Config()) {
+		if effect.Kind == upgrade.SettingRemoved || effect.Kind == upgrade.SettingRenamed || effect.Kind == upgrade.NewlyDeprecated {
+			s.report(e.Attr.Span, effect).suggest(e.Attr.Span, effect.To)
 		}
 	}
 }

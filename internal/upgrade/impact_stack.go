@@ -9,9 +9,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 )
 
-// StackHits returns the keys of a stack's configuration that the new version lacks or deprecates, and
+// StackImpacts returns the keys of a stack's configuration that the new version lacks or deprecates, and
 // the old one does not, and those whose values change shape. It does not heed ignore comments.
-func (d *Diff) StackHits(file stack.File) []finding.Finding {
+func (d *Diff) StackImpacts(file stack.File) []finding.Finding {
 	if !slices.Contains(file.Packages, d.Old) {
 		return nil
 	}
@@ -43,26 +43,26 @@ func (d *Diff) StackHits(file stack.File) []finding.Finding {
 
 // reshapedKeys returns the keys whose values do not have their setting's new shape, or may not.
 func (d *Diff) reshapedKeys(file stack.File) (found []finding.Finding) {
-	changed := map[*catalog.Property]located{}
+	changed := map[*catalog.Property]Effect{}
 	for _, p := range d.queue {
 		for _, delta := range p.deltas {
 			if delta.kind == ShapeChanged {
-				changed[delta.before] = located{delta, p}
+				changed[delta.before] = p.effect(delta)
 			}
 		}
 	}
 	for _, key := range stack.Keys(file) {
-		l, ok := changed[key.Property]
-		if !ok || l.to == "" && key.Shape != rules.AnyShape && key.Shape == rules.ShapeOf(l.after.Type) {
+		e, ok := changed[key.Property]
+		if !ok || e.To == "" && key.Shape != rules.AnyShape && key.Shape == rules.ShapeOf(e.After.Type) {
 			continue
 		}
-		v, severity := l.verdict, finding.Error
-		if v.advice = adviceFor(l.delta); l.to != "" {
-			v.advice += " Rename the key to " + quoted(l.after.Wire) + "."
+		severity := finding.Error
+		if e.Advice = adviceFor(e.Reshape); e.To != "" {
+			e.Advice += " Rename the key to " + quoted(e.After.Wire) + "."
 		} else if key.Shape == rules.AnyShape {
 			severity = finding.Warning
 		}
-		found = append(found, finding.Finding{Span: key.Span, Rule: string(ShapeChanged), Severity: severity, Message: v.about(l.subject())})
+		found = append(found, finding.Finding{Span: key.Span, Rule: string(ShapeChanged), Severity: severity, Message: e.message()})
 	}
 	return found
 }

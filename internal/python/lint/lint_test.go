@@ -18,7 +18,7 @@ import (
 // Each archive in testdata/check is a project. A line with a finding ends in "#@ RULE TEXT", where TEXT
 // is part of the message, and optionally " => LINE", the line after the first fix. Other lines have none.
 func TestMarkers(t *testing.T) {
-	for _, name := range []string{"quiet", "findings"} {
+	for _, name := range []string{"quiet", "findings", "evaluated"} {
 		archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", name+".txtar"))
 		if err != nil {
 			t.Fatal(err)
@@ -62,7 +62,7 @@ func checkMarkers(t *testing.T, p *eval.Program, s *eval.Source, markers map[int
 		}
 	}
 	for line, marker := range markers {
-		t.Errorf("line %d: no found, want %s", line, marker)
+		t.Errorf("line %d: no finding, want %s", line, marker)
 	}
 }
 

@@ -1,0 +1,129 @@
+package upgrade
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
+)
+
+// Effect is what a change means for a use of the old version.
+type Effect struct {
+	Kind     Kind
+	Breaking bool
+	Advice   string // what to do on the line
+	To       string // the new name after a rename
+
+	// Before and After are the versions of a property; either may be nil.
+	Before, After *catalog.Property
+	Reshape       Reshape
+	// Next is the member to use in place of one that is gone, or nil. Mechanical marks a class whose new
+	// name only follows from a change between a list and an object.
+	Next       catalog.Member
+	Mechanical bool
+
+	statement string // the message without the advice
+	value     string // the one that left a documented list
+}
+
+func (v verdict) effect(subject string) Effect {
+	return Effect{Kind: v.kind, Breaking: v.breaking, Advice: v.advice, To: v.to, statement: sentences(subject+" "+v.what+".", v.note)}
+}
+
+// At returns the finding for a use at a place: an error for what breaks, and a warning for the rest.
+func (e Effect) At(at model.Location) rules.Finding {
+	f := rules.Finding{At: at, Rule: string(e.Kind), Severity: finding.Warning, Message: e.message(), Deprecated: e.Kind == NewlyDeprecated}
+	if e.Breaking {
+		f.Severity = finding.Error
+	}
+	return f
+}
+
+func (e Effect) message() string { return sentences(e.statement, e.Advice) }
+
+// Retypes reports whether a property gets another type.
+func (e Effect) Retypes() bool { return e.Kind == ShapeChanged || e.Kind == TypeChanged }
+
+// OfMember returns the effect on anything that a program can name in the old version, if there is one.
+func (d *Diff) OfMember(m catalog.Member) (e Effect, changed bool) {
+	f := d.fateOf(m)
+	if f == nil {
+		return e, false
+	}
+	e = f.effect(catalog.QualifiedName(m))
+	e.Next, e.Mechanical = f.next, f.mechanical
+	return e, true
+}
+
+// OfEnumMember returns the effect on a member of an enum, if there is one.
+func (d *Diff) OfEnumMember(enum *catalog.Enum, name string) (e Effect, changed bool) {
+	if p := d.enums[enum]; p != nil && p.fates[name].kind != "" {
+		return p.fates[name].effect(catalog.QualifiedName(enum) + "." + name), true
+	}
+	return e, false
+}
+
+// OfProperty returns the effects on the property with a name, in either spelling, that hold whichever
+// of the objects it belongs to.
+func (d *Diff) OfProperty(name string, objects ...*catalog.Object) []Effect {
+	return agreed(d.pairsOfAll(objects), func(d *delta) bool { return d.before != nil && (d.before.Name == name || d.before.Wire == name) })
+}
+
+// OfPosition returns the effect on the argument at a position of a function, if a parameter has come
+// or gone before it.
+func (d *Diff) OfPosition(before *catalog.Function, i int) (e Effect, changed bool) {
+	after, _ := d.successors[before].(*catalog.Function)
+	if after == nil || after.Params == nil || i >= len(before.Params) || before.Params[i].Property == nil {
+		return e, false
+	}
+	name := before.Params[i].Property.Name
+	if after.Inputs.ByName(name) == nil || i < len(after.Params) && after.Params[i].Name == name {
+		return e, false
+	}
+	v := verdict{kind: ArgumentMoved, breaking: true, what: "has another position", advice: "Pass it, and the arguments after it, by keyword."}
+	return v.effect(catalog.QualifiedName(before) + "." + name), true
+}
+
+// Takes reports whether an input of one type takes every value of another.
+func (d *Diff) Takes(t, other *catalog.Type) bool { return d.covers(t, other, input) }
+
+// pairsOfAll returns the pairs of the objects, or nothing if one has none.
+func (d *Diff) pairsOfAll(objects []*catalog.Object) (pairs []*pair) {
+	for _, o := range objects {
+		if len(d.pairsOf[o]) == 0 {
+			return nil
+		}
+		pairs = append(pairs, d.pairsOf[o]...)
+	}
+	return pairs
+}
+
+// agreed returns the effects of the deltas that pass the test and that each of the pairs has in some form.
+// Where a type has several successors, only what holds for all of them has an impact.
+func agreed(pairs []*pair, test func(*delta) bool) (found []Effect) {
+	if len(pairs) == 0 {
+		return nil
+	}
+	for _, d := range pairs[0].deltas {
+		alike := func(other *delta) bool {
+			return other.kind == d.kind && other.name() == d.name() && other.value == d.value
+		}
+		if test(d) && all(pairs, func(p *pair) bool { return slices.ContainsFunc(p.deltas, alike) }) {
+			found = append(found, pairs[0].effect(d))
+		}
+	}
+	return found
+}
+
+func (p *pair) effect(d *delta) Effect {
+	e := d.effect(p.subject(d))
+	e.Before, e.After, e.Reshape, e.value = d.before, d.after, d.reshape, d.value
+	return e
+}
+
+// all reports whether list has elements and each passes the test.
+func all[T any](list []T, test func(T) bool) bool {
+	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
+}

@@ -1,0 +1,247 @@
+package upgrade
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+)
+
+// Language tells what the model does not.
+type Language interface {
+	rules.Syntax
+	// IsPositional reports whether an entry is an argument without a keyword.
+	IsPositional(f *model.Field) bool
+	// Retyped returns the type that an output has in the new version, if it is seen which output v reads.
+	Retyped(v *model.Value) (t *catalog.Type, seen bool)
+}
+
+// Impact is an Effect on an input of a program.
+type Impact struct {
+	rules.Finding
+	// Otherwise is the place to report at if that of the Finding is in a file that is not examined. It may be zero.
+	Otherwise model.Location
+	// Obsolete is a value that must go as a whole, so that what is in it needs no word. It may be zero.
+	Obsolete model.Location
+	// Reshaping is the mechanical fix, which the language makes if nothing else sees the values. It may be nil.
+	Reshaping *Reshaping
+}
+
+// Reshaping is a change between a list and a single value at one key.
+type Reshaping struct {
+	Effect
+	Field *model.Field
+	Owner *catalog.Object // the type that has the key
+	Key   string          // the key in the new version
+	// Values are those of Field, in all programs, that have the old shape. Whole says that it has no others, and that
+	// each is fit to be an element.
+	Values []*model.Value
+	Whole  bool
+}
+
+// Inputs returns the impacts on the inputs of programs, which must use d.Old.
+func (d *Diff) Inputs(programs []*model.Program, language Language) []Impact {
+	s := &scan{Diff: d, language: language}
+	type key struct {
+		path string
+		span text.Span
+	}
+	// One key is judged once, with all the values and all the places that it has in any program.
+	var keys []key
+	entries := map[key][]*rules.Entry{}
+	for _, program := range programs {
+		in := rules.Descend(program, rules.Options{Syntax: language})
+		for _, o := range in.Objects {
+			s.scanAbsent(o)
+		}
+		for _, e := range in.Entries {
+			at := key{e.KeyAt.Path, e.KeyAt.Span}
+			if at.path == "" || !slices.ContainsFunc(e.Owner.Candidates, func(o *catalog.Object) bool { return catalog.PackageOf(o) == d.Old }) {
+				continue
+			}
+			if entries[at] = append(entries[at], e); len(entries[at]) == 1 {
+				keys = append(keys, at)
+			}
+		}
+	}
+	for _, at := range keys {
+		s.scanKey(entries[at])
+	}
+	return s.impacts
+}
+
+type scan struct {
+	*Diff
+	language Language
+	impacts  []Impact
+}
+
+// report adds an impact. The result is good until the next report.
+func (s *scan) report(at model.Location, e Effect) *Impact {
+	s.impacts = append(s.impacts, Impact{Finding: e.At(at)})
+	return &s.impacts[len(s.impacts)-1]
+}
+
+// effectsOn returns the changes to the type of o that pass the test. A dict that may be any of a union's
+// members has only those that all of them have.
+func (s *scan) effectsOn(o *rules.Object, test func(*delta) bool) []Effect {
+	if len(o.Candidates) == 1 {
+		return agreed(s.pairsAt(o), test)
+	}
+	fitting := slices.DeleteFunc(slices.Clone(o.Candidates), func(t *catalog.Object) bool {
+		return slices.ContainsFunc(o.Entries, func(e *rules.Entry) bool { return len(e.Properties) > 0 && t.ByKey(e.Key) == nil })
+	})
+	return agreed(s.pairsOfAll(fitting), test)
+}
+
+// pairsAt returns the pairs of o's one type, less those that its place rules out.
+func (s *scan) pairsAt(o *rules.Object) []*pair {
+	pairs := s.pairsOf[o.Candidates[0]]
+	if len(pairs) < 2 || o.Entry == nil {
+		return pairs
+	}
+	there := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return !slices.Contains(s.pairsBelow[o.Entry.Property()], p) })
+	if len(there) > 0 {
+		return there
+	}
+	return pairs
+}
+
+// scanAbsent finds the inputs that o lacks, and that are now required or have another default.
+func (s *scan) scanAbsent(o *rules.Object) {
+	absent := s.effectsOn(o, func(d *delta) bool { return (d.kind == NewlyRequired || d.kind == DefaultChanged) && !gives(o, d) })
+	if len(absent) == 0 || !o.IsComplete() {
+		return
+	}
+	for _, e := range absent {
+		if e.Kind == NewlyRequired {
+			e.Advice = fmt.Sprintf("Add %q (%s).", o.Speller("")(e.After), e.After.Type)
+		} else if !o.Keywords {
+			e.Breaking = false // the SDK puts no default into a dict; the provider may
+		}
+		s.report(o.Location(), e).Head = true
+	}
+}
+
+// gives reports whether o has a value for the property of d, under its old or its new name.
+func gives(o *rules.Object, d *delta) bool {
+	return slices.ContainsFunc(o.Entries, func(e *rules.Entry) bool {
+		named := slices.Contains(e.Properties, d.before) || e.Key == d.after.Name || e.Key == d.after.Wire || e.Key == d.after.Keyword
+		return named && !e.IsNull()
+	})
+}
+
+func (s *scan) effectsOnEntry(e *rules.Entry) []Effect {
+	return s.effectsOn(e.Owner, func(d *delta) bool { return slices.Contains(e.Properties, d.before) })
+}
+
+// scanKey finds the impacts on the entries that one key or keyword makes.
+func (s *scan) scanKey(entries []*rules.Entry) {
+	retyped := map[*catalog.Property]bool{}
+	for _, entry := range entries {
+		if !entry.Owner.Keywords && entry.IsNull() {
+			continue // such a key is not sent
+		}
+		for _, e := range s.effectsOnEntry(entry) {
+			if !e.Retypes() {
+				s.scanEntry(entry, e)
+			} else if !retyped[e.Before] {
+				retyped[e.Before] = true
+				s.scanValues(entry, entries, e)
+			}
+		}
+		s.scanEnumValues(entry)
+	}
+}
+
+func (s *scan) scanEntry(entry *rules.Entry, e Effect) {
+	switch e.Kind {
+	case PropertyRemoved, SettingRemoved:
+		s.report(entry.KeyAt, e).Obsolete = entry.ValueAt
+	case PropertyRenamed, SettingRenamed:
+		if key := s.newKey(entry, e); key != entry.Key {
+			e.Advice = "Write " + quoted(key) + " if it means the same."
+			s.report(entry.KeyAt, e).Offer("Change to "+quoted(key), rules.RenameKey{Field: entry.Field, To: key})
+		}
+	case NewlyDeprecated, NewlyReplacing:
+		if !entry.IsNull() {
+			s.report(entry.KeyAt, e)
+		}
+	case ValueRemoved:
+		eachLiteral(entry.Values(), func(v *model.Value, literal string) {
+			if literal == quoted(e.value) {
+				s.reportValue(entry, v, e)
+			}
+		})
+	}
+}
+
+// newKey returns the new property's name in the spelling that entry uses for the old one.
+func (s *scan) newKey(entry *rules.Entry, e Effect) string {
+	switch {
+	case e.To == "" || s.language.IsPositional(entry.Field):
+		return entry.Key
+	case entry.Owner.Keywords || e.Before.Name == e.Before.Wire:
+		return entry.Owner.Speller("")(e.After)
+	case entry.Key == e.Before.Wire:
+		return e.After.Wire
+	}
+	return e.After.Name
+}
+
+// scanEnumValues finds a string or a number that stands for a removed member of an enum.
+func (s *scan) scanEnumValues(entry *rules.Entry) {
+	if len(entry.Properties) != 1 {
+		return
+	}
+	t := entry.Property().Type
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	for _, alternative := range t.Alternatives() {
+		before := alternative.Enum()
+		if s.enums[before] == nil || len(s.enums[before].fates) == 0 {
+			continue
+		}
+		eachLiteral(entry.Values(), func(v *model.Value, literal string) {
+			for _, member := range before.Values {
+				if e, _ := s.OfEnumMember(before, member.Name); e.Kind == ValueRemoved && plainLiteral(member.Literal) == literal {
+					e.Breaking = t.Kind == catalog.KindEnum // beside a plain string, the enum only lists the known values
+					s.reportValue(entry, v, e)
+				}
+			}
+		})
+	}
+}
+
+// eachLiteral visits the strings and numbers in slots and in their lists and maps, but for members of
+// enums, which are reported where they are named.
+func eachLiteral(slots []*rules.Slot, visit func(v *model.Value, literal string)) {
+	for _, slot := range slots {
+		if literal := literalOf(slot.Value); literal != "" && slot.Value.Type.Enum() == nil {
+			visit(slot.Value, literal)
+		}
+		if slot.Types[0].Kind != catalog.KindAny {
+			eachLiteral(slot.Items(), visit)
+		}
+	}
+}
+
+// literalOf returns a known string or number as plainLiteral spells it, and "" for anything else.
+func literalOf(v *model.Value) string {
+	switch {
+	case v.Known && v.Kind == model.String:
+		return quoted(v.Text)
+	case v.Known && v.Kind == model.Number:
+		return plainLiteral(v.Text)
+	}
+	return ""
+}
+
+// reportValue marks a value of entry where it is written, or else its key.
+func (s *scan) reportValue(entry *rules.Entry, v *model.Value, e Effect) {
+	s.report(v.At, e).Otherwise = entry.KeyAt
+}

@@ -54,7 +54,7 @@ func (r *Run) fixReport(m *service.Migration, changes []*Change, o FixOptions) *
 	for _, skip := range m.Skipped {
 		call := skippedCall{
 			Place: r.Place(skip.Source.Path, skip.Source.Tree.Source, skip.Span.Start), Reason: skip.Reason, Message: skip.Message,
-			Advice: skip.Reason.Advice(), Unsafe: skip.Reason.Unsafe(),
+			Advice: skip.Advice, Unsafe: skip.Reason.Unsafe(),
 		}
 		if skip.Cause.Source != nil {
 			call.Cause = r.Place(skip.Cause.Source.Path, skip.Cause.Source.Tree.Source, skip.Cause.Span.Start)

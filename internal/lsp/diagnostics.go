@@ -44,7 +44,7 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 		out.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagDeprecated)
 	}
 	for _, related := range d.Related {
-		if m := f.mapperFor(related.Path); m != nil {
+		if m := f.mapperFor(related.Path); m != nil && f.view.server.client.relatedInformation {
 			at := protocol.Location{URI: f.view.uriOf(related.Path), Range: m.rangeOf(related.Span)}
 			out.RelatedInformation = append(out.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: at, Message: related.Message})
 		}
@@ -54,7 +54,7 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 
 // mapperFor returns the mapper of a file in the same view, or nil if it cannot be read.
 func (f *file) mapperFor(path string) *mapper {
-	other, err := f.view.snapshot.Document(path)
+	other, err := f.view.analysis().Document(path)
 	if err != nil {
 		return nil
 	}

@@ -2,6 +2,7 @@ package project
 
 import (
 	"cmp"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,9 +10,19 @@ import (
 	"sync"
 )
 
-// LowestPython returns the lowest minor version of Python 3 that the project supports, or 0 if the
-// nearest pyproject.toml with a constraint sets no such bound.
-func (p *Project) LowestPython() int { return p.lowestPython() }
+// LowestPython returns the lowest minor version of Python 3 that the project supports, by the nearest
+// pyproject.toml with a constraint or else by its environment. It is 0 if neither tells.
+func (p *Project) LowestPython() int {
+	if declared := p.lowestPython(); declared != 0 {
+		return declared
+	}
+	for _, dir := range p.Environment().SearchPath {
+		if minor, ok := strings.CutPrefix(filepath.Base(filepath.Dir(dir)), "python3."); ok {
+			return lowestMinor("3." + minor)
+		}
+	}
+	return 0
+}
 
 func (d *folder) findLowestPython() int {
 	for at := range d.upward() {

@@ -30,7 +30,7 @@ type Call struct {
 }
 
 func (in *Inputs) newCall(site *model.Site, member catalog.Member, inputs *model.Value) *Call {
-	return &Call{Site: site, Member: member, in: in, extent: inputs.At, strict: site.Merged || site.Unreached && !in.Program.Partial}
+	return &Call{Site: site, Member: member, in: in, extent: inputs.At, strict: site.Merged || site.Unreached}
 }
 
 func (in *Inputs) resourceCall(r *model.Resource) *Call {

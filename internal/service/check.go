@@ -8,7 +8,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
@@ -135,8 +135,8 @@ func argsClassHints(f *workspace.File, hints []migrate.Hint) []finding.Finding {
 func safeEdits(f *workspace.File, findings []finding.Finding) []text.Edit {
 	var edits []text.Edit
 	if slices.ContainsFunc(findings, func(x finding.Finding) bool { return x.Rule == rules.ArgsClass }) {
-		options := func(*eval.Source) migrate.Options { return editorOptions(f) }
-		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*eval.Source{f.Source}, options).Files {
+		options := func(*index.Source) migrate.Options { return editorOptions(f) }
+		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*index.Source{f.Source}, options).Files {
 			edits = append(edits, plan.Edits...)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -36,7 +37,7 @@ type Failure struct {
 // file. The files of a repository are planned together, since a value can pass from one to another.
 func Migrate(ctx context.Context, files []*workspace.File, o MigrateOptions) (*Migration, error) {
 	var programs []*eval.Program
-	targets, fileOf := map[*eval.Program][]*eval.Source{}, map[*eval.Source]*workspace.File{}
+	targets, fileOf := map[*eval.Program][]*index.Source{}, map[*index.Source]*workspace.File{}
 	for _, f := range files {
 		if f = f.WithoutSchemas(); fileOf[f.Source] == nil {
 			if targets[f.Program] == nil {
@@ -45,7 +46,7 @@ func Migrate(ctx context.Context, files []*workspace.File, o MigrateOptions) (*M
 			fileOf[f.Source], targets[f.Program] = f, append(targets[f.Program], f.Source)
 		}
 	}
-	options := func(s *eval.Source) migrate.Options {
+	options := func(s *index.Source) migrate.Options {
 		own := editorOptions(cmp.Or(fileOf[s], files[0]))
 		own.Rekey, own.Unsafe = o.Rekey, o.Unsafe
 		return own
@@ -74,7 +75,7 @@ func Migrate(ctx context.Context, files []*workspace.File, o MigrateOptions) (*M
 }
 
 // add takes in one repository's plan, and keeps its groups apart from those of the others.
-func (m *Migration) add(plan *migrate.Plan, fileOf map[*eval.Source]*workspace.File) {
+func (m *Migration) add(plan *migrate.Plan, fileOf map[*index.Source]*workspace.File) {
 	groups := map[int]int{}
 	for _, p := range plan.Files {
 		if len(p.Edits) == 0 {
@@ -90,7 +91,7 @@ func (m *Migration) add(plan *migrate.Plan, fileOf map[*eval.Source]*workspace.F
 
 // addReaching is add for a plan that edits whichever files it must. It refuses one that may not be rewritten.
 func (m *Migration) addReaching(s *workspace.Snapshot, plan *migrate.Plan) error {
-	fileOf := map[*eval.Source]*workspace.File{}
+	fileOf := map[*index.Source]*workspace.File{}
 	for _, p := range plan.Files {
 		f, err := s.File(p.Source.Path)
 		if err != nil {

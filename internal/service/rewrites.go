@@ -98,7 +98,7 @@ func (d *Document) dictRewrites(dict *syntax.Dict) []Action {
 func (d *Document) rewrite(title string, plan *migrate.Plan) Action {
 	if !hasEdits(plan) && len(plan.Skipped) > 0 {
 		skip := plan.Skipped[0]
-		return Action{Title: title, Kind: ActionRewrite, Disabled: strings.TrimSpace(sentence(skip.Message) + " " + skip.Reason.Advice())}
+		return Action{Title: title, Kind: ActionRewrite, Disabled: strings.TrimSpace(sentence(skip.Message) + " " + skip.Advice)}
 	}
 	return Action{Title: title, Kind: ActionRewrite, Changes: func() ([]Change, error) { return changesOf(d.file, plan) }}
 }

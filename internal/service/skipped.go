@@ -1,7 +1,7 @@
 package service
 
 import (
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -23,7 +23,7 @@ type Location struct {
 // SkippedCalls returns the calls that are left alone. Their locations are in the text after the Changes
 // if applied is set, and else in the text before.
 func (m *EditorMigration) SkippedCalls(applied bool) []SkippedCall {
-	l := locator{edits: map[string][]text.Edit{}, texts: map[*eval.Source]string{}, lines: map[*eval.Source]*text.Lines{}}
+	l := locator{edits: map[string][]text.Edit{}, texts: map[*index.Source]string{}, lines: map[*index.Source]*text.Lines{}}
 	if applied {
 		for _, c := range m.Changes {
 			l.edits[c.File.Path] = c.Edits
@@ -33,7 +33,7 @@ func (m *EditorMigration) SkippedCalls(applied bool) []SkippedCall {
 	for i, skip := range m.Skipped {
 		calls[i] = SkippedCall{
 			At:     l.locate(skip.Source, skip.Span),
-			Reason: string(skip.Reason), Message: skip.Message, Advice: skip.Reason.Advice(), Unsafe: skip.Reason.Unsafe(),
+			Reason: string(skip.Reason), Message: skip.Message, Advice: skip.Advice, Unsafe: skip.Reason.Unsafe(),
 		}
 		if skip.Cause.Source != nil {
 			calls[i].Cause = new(l.locate(skip.Cause.Source, skip.Cause.Span))
@@ -45,11 +45,11 @@ func (m *EditorMigration) SkippedCalls(applied bool) []SkippedCall {
 // A locator follows spans through edits.
 type locator struct {
 	edits map[string][]text.Edit // by path
-	texts map[*eval.Source]string
-	lines map[*eval.Source]*text.Lines
+	texts map[*index.Source]string
+	lines map[*index.Source]*text.Lines
 }
 
-func (l locator) locate(s *eval.Source, span text.Span) Location {
+func (l locator) locate(s *index.Source, span text.Span) Location {
 	edits := l.edits[s.Path]
 	if l.lines[s] == nil {
 		l.texts[s], _ = text.Apply(s.Tree.Source, edits) // a Change has been tried already

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -36,7 +36,7 @@ func configNamespaces(f *workspace.File) (namespaces []string) {
 		}
 		r := f.Program.Resolver(source)
 		for _, call := range source.Calls() {
-			arg := eval.Argument(call, 0, "name")
+			arg := syntax.Argument(call, 0, "name")
 			if arg == nil || !strings.HasSuffix(source.Tree.Text(call.Func), "Config") {
 				continue
 			}

@@ -3,7 +3,7 @@ package service
 import (
 	"slices"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -51,5 +51,5 @@ func (d *Document) Status() Status {
 }
 
 func imports(f *workspace.File, name string) bool {
-	return slices.ContainsFunc(f.Source.Imports(), func(ref eval.ImportRef) bool { return ref.Name == name })
+	return slices.ContainsFunc(f.Source.Imports(), func(ref index.ImportRef) bool { return ref.Name == name })
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/impact"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -47,7 +48,7 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 		if ctx.Err() != nil {
 			break
 		}
-		sources := make([]*eval.Source, len(members))
+		sources := make([]*index.Source, len(members))
 		for n, i := range members {
 			sources[n] = files[i].Source
 		}

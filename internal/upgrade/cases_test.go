@@ -15,9 +15,9 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/python/impact"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -98,7 +98,7 @@ func (c alone) Package(name string) *catalog.Package {
 
 func impacts(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
 	project := evaltest.New(alone{d.Old}, files)
-	var targets []*eval.Source
+	var targets []*index.Source
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		targets = append(targets, project.File(name))
 	}

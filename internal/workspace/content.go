@@ -15,7 +15,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
@@ -31,7 +31,7 @@ type content struct {
 // parsed is a file's text and what is made of it, or the reason why there is none.
 type parsed struct {
 	text    string
-	source  *eval.Source // nil for a stack's file; with err, perhaps a stand-in
+	source  *index.Source // nil for a stack's file; with err, perhaps a stand-in
 	fault   *SyntaxError
 	ignores func(offset int, rule string) bool
 	form    syntax.Form
@@ -58,7 +58,7 @@ func parse(path, text string) *parsed {
 	if project.IsStackFile(path) {
 		return parseStack(text)
 	}
-	p := &parsed{text: text, source: eval.NewSource(path, syntax.Parse(text))}
+	p := &parsed{text: text, source: index.NewSource(path, syntax.Parse(text))}
 	if faults := p.source.Tree.Errors; len(faults) > 0 {
 		p.fault = &SyntaxError{faults[0].Start, faults[0].Message}
 	}
@@ -171,8 +171,8 @@ func Decode(path string, data []byte) (string, syntax.Form, error) {
 
 // standIn parses what can be made out of a file that does not decode, so that its uses of other files'
 // values are still known. The error in its tree keeps it from being edited.
-func standIn(path string, data []byte, cause error) *eval.Source {
+func standIn(path string, data []byte, cause error) *index.Source {
 	tree := syntax.Parse(strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", ""), ""))
 	tree.Errors = slices.Insert(tree.Errors, 0, syntax.Error{Message: cause.Error()})
-	return eval.NewSource(path, tree)
+	return index.NewSource(path, tree)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -15,7 +16,7 @@ import (
 // File is a Python file or a stack's file in its project.
 type File struct {
 	Path, Text string
-	Source     *eval.Source  // nil for a stack's file
+	Source     *index.Source // nil for a stack's file
 	Fault      *SyntaxError  // the first; nil if there is none
 	Program    *eval.Program // shared by the files of one repository in one snapshot
 	Project    *project.Project
@@ -75,8 +76,8 @@ func (f *File) IsStack() bool { return f.Source == nil }
 func (f *File) Ignores(offset int, rule string) bool { return f.ignores(offset, rule) }
 
 // RepositorySources yields the Python files of the file's repository.
-func (f *File) RepositorySources() iter.Seq[*eval.Source] {
-	return func(yield func(*eval.Source) bool) {
+func (f *File) RepositorySources() iter.Seq[*index.Source] {
+	return func(yield func(*index.Source) bool) {
 		for _, path := range f.host.Files() {
 			if source := f.host.Source(path); source != nil && !yield(source) {
 				return

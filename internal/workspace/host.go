@@ -9,6 +9,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 )
 
 type hostKey struct {
@@ -26,11 +27,11 @@ type host struct {
 }
 
 type previewKey struct {
-	source *eval.Source
+	source *index.Source
 	entry  string
 }
 
-func (h *host) Source(path string) *eval.Source { return h.snapshot.content(path).parsed().source }
+func (h *host) Source(path string) *index.Source { return h.snapshot.content(path).parsed().source }
 
 func (h *host) Catalog(path string) catalog.Catalog {
 	return h.catalogOf(h.snapshot.finder.For(path))
@@ -102,5 +103,5 @@ func (h *host) isModule(files []string, path, name string) bool {
 	}
 	// A script that imports its own name is named after the SDK, and does not stand in for it.
 	source := h.Source(path)
-	return source != nil && (isPackage || !slices.ContainsFunc(source.Imports(), func(ref eval.ImportRef) bool { return ref.Name == name }))
+	return source != nil && (isPackage || !slices.ContainsFunc(source.Imports(), func(ref index.ImportRef) bool { return ref.Name == name }))
 }

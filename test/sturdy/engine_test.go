@@ -15,6 +15,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/service"
@@ -223,14 +224,14 @@ func (b *bench) fixed(t *testing.T, program files, o migrate.Options) files {
 func (b *bench) fix(t *testing.T, program files, o migrate.Options) files {
 	snapshot := b.load(program)
 	var whole *eval.Program
-	var sources []*eval.Source
+	var sources []*index.Source
 	for _, name := range program.names() {
 		file, err := snapshot.File(name)
 		must(t, err)
 		whole, sources = file.Program, append(sources, file.Source)
 	}
 	result := maps.Clone(program)
-	for _, plan := range migrate.Files(t.Context(), whole, sources, func(*eval.Source) migrate.Options { return o }).Files {
+	for _, plan := range migrate.Files(t.Context(), whole, sources, func(*index.Source) migrate.Options { return o }).Files {
 		name, err := filepath.Rel(b.dir, plan.Source.Path)
 		must(t, err)
 		result[filepath.ToSlash(name)] = checkEdits(t, fmt.Sprintf("fix with %+v", o), plan.Source.Tree.Source, plan.Edits)

@@ -32,7 +32,9 @@ func isCallee(n syntax.Node) bool {
 	return ok && syntax.Node(c.Func) == n
 }
 
-func isDunder(name string) bool { return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") }
+func isDunder(name string) bool {
+	return strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")
+}
 
 func (ev *evaluator) attributes(owners set, name string, at syntax.Node) set {
 	return ev.orMissing(ev.choose(WithoutNone(owners), at, func(v Value) set { return ev.attribute(v, name, at) }))

@@ -1,9 +1,6 @@
 package eval
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -120,4 +117,3 @@ func (c *Callee) Keyword(name string) *catalog.Property {
 	}
 	return c.Params.ByKeyword(name)
 }
-

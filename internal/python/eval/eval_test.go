@@ -12,6 +12,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -123,7 +124,7 @@ func TestIgnoreComments(t *testing.T) {
 		"; s = '# infra-lsp: ignore'":                  false,
 	} {
 		text := "a = 1\nb = 2 " + comment + "\nc = 3\n"
-		s := eval.NewSource("x.py", syntax.Parse(text))
+		s := index.NewSource("x.py", syntax.Parse(text))
 		if got := s.Ignored(strings.Index(text, "b"), "unknown-key"); got != want {
 			t.Errorf("%s: ignored = %v, want %v", comment, got, want)
 		}

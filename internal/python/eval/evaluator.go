@@ -3,7 +3,6 @@ package eval
 import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
-	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -38,38 +37,38 @@ type evaluator struct {
 	stores    []storeRecord // those made under a try
 	owners    set           // what the attribute, item or get that was evaluated last was read from
 
-	order []*file
-	byTree      map[syntax.Node]*file
-	modules     map[string]*cell
-	main        *object
-	called map[syntax.Node]bool
+	order          []*file
+	byTree         map[syntax.Node]*file
+	modules        map[string]*cell
+	main           *object
+	called         map[syntax.Node]bool
 	escapedMethods map[bound]*cell
-	contexts    map[context]*context
-	classes     map[*syntax.ClassDef]*class
-	keyStores   map[string]int32
-	outside     *object // what the program stores into unknown values
-	tracer      *object
+	contexts       map[callPath]*callPath
+	classes        map[*syntax.ClassDef]*class
+	keyStores      map[string]int32
+	outside        *object // what the program stores into unknown values
+	tracer         *object
 
 	containers, instances []*object
-	topLevel, closures []*object // functions
-	reads []deepRead
-	sinks                           []*sink
-	sites                           map[siteKey]any
-	earlyReads                      []earlyRead
-	declarations                    []declaration
-	patches                         map[catalog.Member]syntax.Node
-	patchedCore                     syntax.Node
+	topLevel, closures    []*object // functions
+	reads                 []deepRead
+	sinks                 []*sink
+	sites                 map[siteKey]any
+	earlyReads            []earlyRead
+	declarations          []declaration
+	patches               map[catalog.Member]syntax.Node
+	patchedCore           syntax.Node
 	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
 	stackTransformations, looseTransformations *cell
 }
 
 // place is where the evaluation is, besides the state of the store. A task keeps it for later.
 type place struct {
-	frame   *frame
-	exits   *exits
-	context *context
+	frame      *frame
+	exits      *exits
+	context    *callPath
 	deferredBy *model.Location // the apply whose callback is running
-	within  *resource
+	within     *resource
 	// repeated says that a loop of unknown length, or unknown code, may come here any number of times.
 	repeated bool
 	// hypothetical marks code that nothing calls, and silent code that runs only to prepare values for it.
@@ -77,24 +76,24 @@ type place struct {
 	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
 	floor        int32
 	transforming bool
-	reentries int // how many calls are running of functions that were running already
+	reentries    int // how many calls are running of functions that were running already
 	escaping     int // how many functions that unknown code calls are running
 }
 
-// context is a call path, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
-type context struct {
-	outer  *context
+// callPath is the calls that are running, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
+type callPath struct {
+	outer  *callPath
 	at     syntax.Node
 	callee *object // nil for a round
 	round  int
 }
 
 // enter returns the context one call or one round further in.
-func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *context {
+func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *callPath {
 	if ev.region != nil {
 		return ev.context
 	}
-	key := context{ev.context, at, callee, round}
+	key := callPath{ev.context, at, callee, round}
 	c := ev.contexts[key]
 	if c == nil {
 		c = new(key)
@@ -157,7 +156,7 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 	root := &version{}
 	ev := &evaluator{
 		program: p, job: j, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
-		byTree: map[syntax.Node]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[context]*context{},
+		byTree: map[syntax.Node]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, escapedMethods: map[bound]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}

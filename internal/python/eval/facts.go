@@ -13,16 +13,16 @@ type facts struct {
 	logs   []*log
 	gaveUp syntax.Node // where one of the evaluations ran out of its bounds, or nil
 
-	values  []valueFacts // by serial; made on first use
+	values   []valueFacts    // by serial; made on first use
 	bySerial map[int32][]set // of the nodes that have several values
-	objects map[Value]*objectFacts
-	held map[Holder]set
+	objects  map[Value]*objectFacts
+	held     map[Holder]set
 }
 
 type valueFacts struct {
-	all  *builder // nil while first is all
+	all   *builder // nil while first is all
 	first set
-	rank rank
+	rank  rank
 }
 
 type objectFacts struct {
@@ -191,7 +191,7 @@ func (p *Program) intern(s *index.Source, l *log) *log {
 		if l.values = other.values; slices.Equal(l.uses, other.uses) && slices.Equal(l.holds, other.holds) && slices.Equal(l.parts, other.parts) &&
 			slices.Equal(l.owners, other.owners) && slices.Equal(l.arrivals, other.arrivals) && slices.Equal(l.held, other.held) &&
 			slices.Equal(l.options, other.options) && slices.Equal(l.subclasses, other.subclasses) && slices.Equal(l.dicts, other.dicts) &&
-			slices.Equal(l.called, other.called) && slices.Equal(l.pickled, other.pickled) {
+			slices.Equal(l.called, other.called) && slices.Equal(l.pickled, other.pickled) && slices.Equal(l.validated, other.validated) {
 			return other
 		}
 	}

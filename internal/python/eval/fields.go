@@ -26,11 +26,6 @@ func dataclassOf(validated bool) handler {
 		}
 		o.class.validated = o.class.validated || validated
 		ev.gatherFields(o.class, ev.mayBeTrue(c.arg(-1, "kw_only")))
-		for _, f := range o.class.fields {
-			// A dataclass refuses a dict as a default, and takes an Args object.
-			defaults := each(f.value, func(v Value) set { return union(set{v}, ev.setting(v, "default")) })
-			ev.use(filter(defaults, func(v Value) bool { return typeName(v) == "" }), UseDefault, o.class.def)
-		}
 		return set{o}
 	}
 }
@@ -111,6 +106,12 @@ func (ev *evaluator) gatherFields(k *class, keywordOnly bool) {
 		}
 		f.initOnly = marker == "InitVar"
 		add(f)
+		// A dataclass refuses a dict as a default, and pydantic copies it. Both share an Args object.
+		defaults := union(f.value, ev.settings(f.value, "default"))
+		ev.use(filter(defaults, func(v Value) bool { return typeName(v) == "" && !k.namedTuple }), UseDefault, stmt)
+	}
+	if k.validated {
+		ev.noteValidated(k, map[*class]bool{})
 	}
 }
 

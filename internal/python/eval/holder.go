@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -10,11 +12,10 @@ type HolderKind uint8
 
 // The kinds of Holder, and what its Node is for each.
 const (
-	Variable  HolderKind = iota // a variable or parameter: its first binding
-	Result                      // what a function returns: the def or lambda
-	Field                       // an attribute: the class
-	Validated                   // a Field whose annotation is checked at run time
-	Typed                       // a TypedDict of the program: the class
+	Variable HolderKind = iota // a variable or parameter: its first binding
+	Result                     // what a function returns: the def or lambda
+	Field                      // an attribute: the class
+	Typed                      // a TypedDict of the program: the class
 )
 
 // Holder is a named place that keeps values, and may have an annotation. Holders are comparable.
@@ -33,10 +34,16 @@ func (r *Resolver) Annotations(h Holder) []syntax.Expr {
 		if def, ok := h.Node.(*syntax.FuncDef); ok && def.Returns != nil {
 			return []syntax.Expr{def.Returns}
 		}
-	case Field, Validated:
+	case Field:
 		return s.Attributes(h.Node.(*syntax.ClassDef))[h.Name]
 	}
 	return nil
+}
+
+// IsValidated reports whether pydantic reads the annotations of h.
+func (r *Resolver) IsValidated(h Holder) bool {
+	def, ok := h.Node.(*syntax.ClassDef)
+	return ok && h.Kind == Field && slices.ContainsFunc(r.factsOf(r.SourceOf(def)).logs, func(l *log) bool { return slices.Contains(l.validated, def) })
 }
 
 // Held returns every value that h can have.

@@ -23,7 +23,9 @@ func (ev *evaluator) iterable(c call, index int) []item {
 	return ev.iterate(it.vals, c.blame(it))
 }
 
-func (ev *evaluator) iterator(c call, items []item) set { return set{ev.container(iteratorKind, c.at, "", items)} }
+func (ev *evaluator) iterator(c call, items []item) set {
+	return set{ev.container(iteratorKind, c.at, "", items)}
+}
 
 // unordered returns one item that stands for all of items.
 func unordered(items []item) []item {
@@ -33,7 +35,9 @@ func unordered(items []item) []item {
 	return []item{anyNumberOf(valuesOf(items))}
 }
 
-func isExact(items []item) bool { return !slices.ContainsFunc(items, func(it item) bool { return !it.isExact() }) }
+func isExact(items []item) bool {
+	return !slices.ContainsFunc(items, func(it item) bool { return !it.isExact() })
+}
 
 // tuples returns a tuple for each of rows. On the way to a fixed point one object stands for them all.
 func (ev *evaluator) tuples(c call, rows []item, parts func(i int) []set) []item {
@@ -104,7 +108,6 @@ func (ev *evaluator) callOnEach(functions, vals set, c call) set {
 	ev.when, ev.exits = when, outer
 	return results.list
 }
-
 
 func sorted(ev *evaluator, c call) set {
 	items := ev.iterable(c, 0)

@@ -47,13 +47,13 @@ func init() {
 		new(readAs(someNumber)): "float abs round hash id ord",
 		new(readAs(unknown)): "print json.dump json.loads json.load yaml.safe_load pprint.pprint open pathlib.Path logging.getLogger " +
 			"logging.debug logging.info logging.warning logging.error",
-		new(typeQuery(someBool)):  "hasattr callable issubclass dataclasses.is_dataclass",
-		new(constantly(unknown)):  "object.__init__ object.__init_subclass__ object.__post_init__ enum.auto pydantic.ConfigDict",
-		new(handler(exit)):        "exit quit sys.exit os._exit",
-		new(handler(identity)):    "abc.abstractmethod typing.final typing.override typing.overload typing.runtime_checkable enum.unique functools.total_ordering pydantic.computed_field",
-		new(dataclassOf(false)):   "dataclasses.dataclass attrs.define attrs.frozen attrs.mutable attr.define attr.frozen attr.s attr.attrs attr.dataclass",
-		new(handler(fieldSpec)):   "dataclasses.field attrs.field attr.field attr.ib attr.attrib pydantic.Field pydantic.PrivateAttr",
-		new(library["dict"]):      "collections.OrderedDict",
+		new(typeQuery(someBool)):            "hasattr callable issubclass dataclasses.is_dataclass",
+		new(constantly(unknown)):            "object.__init__ object.__init_subclass__ object.__post_init__ enum.auto pydantic.ConfigDict",
+		new(handler(exit)):                  "exit quit sys.exit os._exit",
+		new(handler(identity)):              "abc.abstractmethod typing.final typing.override typing.overload typing.runtime_checkable enum.unique functools.total_ordering pydantic.computed_field",
+		new(dataclassOf(false)):             "dataclasses.dataclass attrs.define attrs.frozen attrs.mutable attr.define attr.frozen attr.s attr.attrs attr.dataclass",
+		new(handler(fieldSpec)):             "dataclasses.field attrs.field attr.field attr.ib attr.attrib pydantic.Field pydantic.PrivateAttr",
+		new(library["dict"]):                "collections.OrderedDict",
 		new(decoratorOf("field_validator")): "pydantic.field_validator pydantic.validator",
 		new(decoratorOf("model_validator")): "pydantic.model_validator pydantic.root_validator",
 		new(handler(mock)):                  "unittest.mock.patch unittest.mock.patch.object unittest.mock.patch.multiple mock.patch mock.patch.object",
@@ -166,7 +166,9 @@ func exit(ev *evaluator, c call) set {
 	return ev.missing()
 }
 
-func environment(_ *evaluator, c call) set { return union(someString, c.argOr(1, "default", none(c.at))) }
+func environment(_ *evaluator, c call) set {
+	return union(someString, c.argOr(1, "default", none(c.at)))
+}
 
 func cast(ev *evaluator, c call) set {
 	vals := ev.orMissing(c.arg(1, "val"))

@@ -35,6 +35,7 @@ type log struct {
 	dicts      []Value // those that no literal makes
 	called     []syntax.Node
 	pickled    []syntax.Node
+	validated  []*syntax.ClassDef
 }
 
 // rank says how much an evaluation of a piece of code counts. A query takes the best that there is.
@@ -48,10 +49,10 @@ const (
 
 type (
 	valueNote struct {
-		serial int32
-		rank   rank
+		serial  int32
+		rank    rank
 		certain bool // no later pass adds to it
-		vals   set
+		vals    set
 	}
 	useNote struct {
 		of Value
@@ -239,9 +240,6 @@ func (ev *evaluator) holdField(o *object, name string, vals set) {
 	for _, k := range owners {
 		if k.def != nil {
 			h := Holder{Field, k.def, name}
-			if o.class.validated && k.annotations[name] != nil {
-				h.Kind = Validated
-			}
 			ev.hold(h, vals, k.annotations[name]...)
 			ev.noteHeld(k.object.file, h, vals)
 		}

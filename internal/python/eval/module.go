@@ -15,7 +15,9 @@ type module struct {
 	stars  set           // the libraries that it imports all names of
 }
 
-func (ev *evaluator) importFile(s *index.Source) set { return ev.importModule(imports.ModuleOf(s.Path), nil) }
+func (ev *evaluator) importFile(s *index.Source) set {
+	return ev.importModule(imports.ModuleOf(s.Path), nil)
+}
 
 // importModule runs a module unless that has been done, and returns it. at may be nil for the entry point.
 func (ev *evaluator) importModule(m imports.Module, at syntax.Node) set {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -40,21 +41,21 @@ type object struct {
 	at   syntax.Node
 	file *file // that of at
 
-	dead    bool      // it is made in code that cannot run
-	held    bool      // a variable, a parameter, a result or an attribute has had it
-	declared bool // only an annotation says that it exists
-	original bool // it is no copy
-	revealed bool // of an Output: it is no secret, whatever its value was
-	secret  bool      // of an Output
-	deep    bool      // of an Output: those inside its value are resolved too
-	visit   int32     // the last walk that has seen it
-	sources []*object // the dicts that it has copied its entries from
-	viewSet set
+	dead     bool      // it is made in code that cannot run
+	held     bool      // a variable, a parameter, a result or an attribute has had it
+	declared bool      // only an annotation says that it exists
+	original bool      // it is no copy
+	revealed bool      // of an Output: it is no secret, whatever its value was
+	secret   bool      // of an Output
+	deep     bool      // of an Output: those inside its value are resolved too
+	visit    int32     // the last walk that has seen it
+	sources  []*object // the dicts that it has copied its entries from
+	viewSet  set
 	history
 
 	attributes, attributeOwner *object // its __dict__, and of a __dict__ the object
-	factory set // of a defaultdict
-	origins set // of options: the calls that they are merged from
+	factory                    set     // of a defaultdict
+	origins                    set     // of options: the calls that they are merged from
 
 	name     string // the class of a library's object, or what a wrapper is
 	args     *catalog.Object
@@ -66,16 +67,16 @@ type object struct {
 
 // history is what has been done with an object, whichever version it was done in.
 type history struct {
-	uses []Use
-	holders []holding
-	parents []parent
+	uses     []Use
+	holders  []holding
+	parents  []parent
 	deepUses uint32 // the kinds that have been handed down from it
 
 	registered, logged bool
-	relevant bool // it reaches an SDK
-	typed bool // an annotation gives it a type of the catalog
-	modelled bool // it is in the model
-	descending bool
+	relevant           bool // it reaches an SDK
+	typed              bool // an annotation gives it a type of the catalog
+	modelled           bool // it is in the model
+	descending         bool
 }
 
 func (*object) isValue() {}
@@ -98,13 +99,13 @@ type storage struct {
 	// and exist once a loop or a task depends on them.
 	shape, anyKey *cell
 
-	escapedBy Use // the use by which it escapes in some version, or zero
+	escapedBy Use   // the use by which it escapes in some version, or zero
 	touchedAt int32 // the last store
-	grewAt int32 // the last append
-	multiple  bool // it stands for several objects
-	lazy      bool // a task fills it
+	grewAt    int32 // the last append
+	multiple  bool  // it stands for several objects
+	lazy      bool  // a task fills it
 	sequence  bool
-	shares bool // it has been handed out as a __dict__
+	shares    bool // it has been handed out as a __dict__
 }
 
 // slot says what an item is, besides its value.
@@ -145,7 +146,7 @@ type entry struct {
 type allocation struct {
 	view    Value
 	at      syntax.Node
-	context *context
+	context *callPath
 	parent  *frame
 }
 
@@ -277,7 +278,7 @@ func (old item) replacedBy(it item) item {
 		return old
 	}
 	if old.valueAt != nil && it.valueAt != nil && old.valueAt != it.valueAt && old.valueAt.Parent() != nil && it.valueAt.Parent() != nil &&
-old.valueAt.Parent().Parent() == it.valueAt.Parent().Parent() {
+		old.valueAt.Parent().Parent() == it.valueAt.Parent().Parent() {
 		it.overridden = &old
 	}
 	return it

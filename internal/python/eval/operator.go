@@ -27,7 +27,9 @@ func (ev *evaluator) operate(op string, left, right set, leftAt, rightAt, at syn
 	var result builder
 	isList := func(v Value) bool { return typeName(v) == "list" || typeName(v) == "tuple" }
 	isDict := func(v Value) bool { return typeName(v) == "dict" }
-	either := func(test func(Value) bool) bool { return slices.ContainsFunc(left, test) || slices.ContainsFunc(right, test) }
+	either := func(test func(Value) bool) bool {
+		return slices.ContainsFunc(left, test) || slices.ContainsFunc(right, test)
+	}
 	left, right = WithoutNone(left), WithoutNone(right)
 	if either(func(v Value) bool { o, ok := v.(*object); return ok && o.kind == instanceKind }) {
 		result.addSet(ev.overloaded("__"+operatorHooks[op]+"__", left, right, at))

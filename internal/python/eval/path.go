@@ -2,7 +2,9 @@ package eval
 
 import (
 	"strconv"
+	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -25,9 +27,9 @@ type Step struct {
 	Key   string // InDict: the key, if Known; InArgs: the Python name
 	Known bool
 	// In is the dict literal or the Args call, where there is one.
-	In   syntax.Expr
+	In    syntax.Expr
 	Class *catalog.Object // of InArgs
-	Next *Step
+	Next  *Step
 }
 
 var (
@@ -67,4 +69,17 @@ func (s *Step) Shape() string {
 		}
 	}
 	return b.String()
+}
+
+// Leads reports whether the path s can be the start of other, or all of it. Outputs do not count.
+func (s *Step) Leads(other *Step) bool {
+	switch {
+	case s == nil:
+		return true
+	case s.is(InOutput):
+		return s.Next.Leads(other)
+	case other.is(InOutput):
+		return s.Leads(other.Next)
+	}
+	return other.is(s.Kind) && s.mayBe(*other) && s.Next.Leads(other.Next)
 }

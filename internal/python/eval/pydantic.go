@@ -155,3 +155,23 @@ func (ev *evaluator) holdsDict(v Value, depth int) bool {
 	return ok && (o.kind == dictKind && len(o.entries) > 0 || o.sequence && depth > 0 &&
 		slices.ContainsFunc(valuesOf(ev.items(o)), func(inner Value) bool { return ev.holdsDict(inner, depth-1) }))
 }
+
+// noteValidated notes that pydantic reads the annotations of k, and so those of the dataclasses that they name.
+func (ev *evaluator) noteValidated(k *class, seen map[*class]bool) {
+	if k == nil || !k.generated || seen[k] {
+		return
+	}
+	seen[k] = true
+	for _, base := range k.mro {
+		if o, ok := base.(*object); ok && o.class.def != nil {
+			o.file.log.validated = appendNew(o.file.log.validated, o.class.def)
+		}
+	}
+	for _, f := range k.fields {
+		for _, m := range ev.program.Mentions(f.annotation) {
+			if named, ok := m.Value.(UserClass); ok && ev.classes[named.Def] != nil && !ev.classes[named.Def].validated {
+				ev.noteValidated(ev.classes[named.Def], seen)
+			}
+		}
+	}
+}

@@ -10,7 +10,7 @@ import (
 // siteKey names one entry of a model, however many passes over a loop come by it.
 type siteKey struct {
 	at           syntax.Node
-	context      *context
+	context      *callPath
 	callee       any
 	hypothetical bool
 }

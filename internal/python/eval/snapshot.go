@@ -113,7 +113,7 @@ func enumValue(m EnumMember) scalar {
 		if v.Name != m.Name || v.Literal == "" {
 			continue
 		}
-		if text, ok := syntax.TokenValue(v.Literal, syntax.NewTokenizer(v.Literal, 0).Next()); strings.ContainsAny(v.Literal[:1], `"'`) && ok {
+		if text, ok := syntax.TokenValue(v.Literal, new(syntax.NewTokenizer(v.Literal, 0)).Next()); strings.ContainsAny(v.Literal[:1], `"'`) && ok {
 			return scalar{kind: model.String, text: text}
 		}
 		return scalar{kind: model.Number, text: v.Literal}

@@ -66,7 +66,9 @@ func (p *Program) modules(from string, i index.Import) set {
 	return vals
 }
 
-func (p *Program) userModule(m imports.Module) UserModule { return UserModule{m.Path, p.source(m.File)} }
+func (p *Program) userModule(m imports.Module) UserModule {
+	return UserModule{m.Path, p.source(m.File)}
+}
 
 func (m UserModule) module() imports.Module {
 	if m.Source == nil {

@@ -30,7 +30,9 @@ func (c content) merged(other content) content {
 }
 
 // exceeds reports whether c, which is merged from old, has more.
-func (c content) exceeds(old content) bool { return len(c.vals) > len(old.vals) || c.flags != old.flags }
+func (c content) exceeds(old content) bool {
+	return len(c.vals) > len(old.vals) || c.flags != old.flags
+}
 
 type cell struct {
 	content

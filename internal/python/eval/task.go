@@ -88,7 +88,9 @@ func (ev *evaluator) rerun(t *task) {
 }
 
 // isLate reports whether a task is running again, and c is not its own.
-func (ev *evaluator) isLate(c *cell) bool { return ev.lateFrom != 0 && !c.local && c.born < ev.lateFrom }
+func (ev *evaluator) isLate(c *cell) bool {
+	return ev.lateFrom != 0 && !c.local && c.born < ev.lateFrom
+}
 
 // current returns what c holds, which for a task that runs again is all that it has held since the task was made.
 func (ev *evaluator) current(c *cell) content {
@@ -134,10 +136,10 @@ type region struct {
 
 // mergedCall is all the calls of one function in a region.
 type mergedCall struct {
-	params  []builder
+	params []builder
 	yields *object
-	result  set
-	pass    int
+	result set
+	pass   int
 }
 
 // set changes a cell in all the versions of the region at once.

@@ -35,11 +35,11 @@ func (r *Resolver) Values(e syntax.Expr) []Value {
 	}
 	if root := syntax.RootName(e); root != nil && r.SourceOf(e) != nil {
 		return each(r.Denotes(e, e), func(v Value) set {
-if _, ok := v.(typeAlias); ok {
-return unknown
-}
-return set{v}
-})
+			if _, ok := v.(typeAlias); ok {
+				return unknown
+			}
+			return set{v}
+		})
 	}
 	return unknown
 }

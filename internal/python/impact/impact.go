@@ -11,6 +11,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -21,7 +22,7 @@ import (
 // Files returns the impacts on each of the targets, in order. The program must resolve the provider to
 // d.Old. What breaks is an error, and the rest a warning. A safe fix is a mechanical change between a
 // list and a single value.
-func Files(d *upgrade.Diff, program *eval.Program, targets []*eval.Source) [][]finding.Finding {
+func Files(d *upgrade.Diff, program *eval.Program, targets []*index.Source) [][]finding.Finding {
 	index := make(map[string]int, len(targets))
 	for i, s := range targets {
 		index[s.Path] = i

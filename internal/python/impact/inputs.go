@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -15,7 +16,7 @@ import (
 )
 
 // inputImpacts returns the impacts on the inputs of the programs that contain the targets, by the target that each lies in.
-func inputImpacts(d *upgrade.Diff, program *eval.Program, targets []*eval.Source, index map[string]int) map[string][]upgrade.Impact {
+func inputImpacts(d *upgrade.Diff, program *eval.Program, targets []*index.Source, index map[string]int) map[string][]upgrade.Impact {
 	byTarget := make([][]*model.Program, len(targets))
 	parallel.For(len(targets), func(i int) { byTarget[i] = program.Models(targets[i]) })
 	seen := map[*model.Program]bool{}

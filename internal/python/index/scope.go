@@ -47,7 +47,7 @@ type Symbol struct {
 	Annotations []syntax.Expr
 	Deleted     bool // a del statement names it
 	Captured    bool // a function inside its scope uses it
-	Lazy bool // a generator expression inside its scope reads it
+	Lazy        bool // a generator expression inside its scope reads it
 }
 
 // IsClass reports whether s is the body of a class.

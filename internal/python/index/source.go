@@ -5,6 +5,8 @@ package index
 import (
 	"sync"
 
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -13,9 +15,9 @@ type Source struct {
 	Path string
 	Tree *syntax.Module
 
-	names   func() *names
-	outline func() *Outline
-	ignores func() finding.Ignores
+	names      func() *names
+	outline    func() *Outline
+	ignores    func() finding.Ignores
 	attributes memo.Map[*syntax.ClassDef, map[string][]syntax.Expr]
 }
 

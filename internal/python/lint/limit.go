@@ -3,12 +3,13 @@ package lint
 import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 )
 
 // Limits returns the places, in any file, from which a program that contains s was not evaluated in
 // full, so that findings may be missing.
-func Limits(program *eval.Program, s *eval.Source) (limits []finding.Related) {
+func Limits(program *eval.Program, s *index.Source) (limits []finding.Related) {
 	if r := program.Resolver(s); isUnrelated(r) {
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
@@ -38,7 +39,7 @@ type Options struct {
 func (o Options) enables(rule string) bool { return o.Enabled == nil || o.Enabled(rule) }
 
 // File returns the findings in s, in order. It does not heed ignore comments.
-func File(program *eval.Program, s *eval.Source, o Options) []finding.Finding {
+func File(program *eval.Program, s *index.Source, o Options) []finding.Finding {
 	r := program.Resolver(s)
 	if isUnrelated(r) {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -44,7 +45,7 @@ func stripMarkers(text string) (string, map[int]string) {
 	return strings.Join(lines, "\n"), markers
 }
 
-func checkMarkers(t *testing.T, p *eval.Program, s *eval.Source, markers map[int]string) {
+func checkMarkers(t *testing.T, p *eval.Program, s *index.Source, markers map[int]string) {
 	lines := text.NewLines(s.Tree.Source)
 	for _, f := range lint.File(p, s, lint.Options{}) {
 		line, _ := lines.Position(f.Span.Start)
@@ -67,7 +68,7 @@ func checkMarkers(t *testing.T, p *eval.Program, s *eval.Source, markers map[int
 }
 
 // fixed returns the text of s after f's first fix.
-func fixed(t *testing.T, s *eval.Source, f finding.Finding) string {
+func fixed(t *testing.T, s *index.Source, f finding.Finding) string {
 	t.Helper()
 	if len(f.Fixes) == 0 {
 		t.Fatalf("no fix for: %s", f.Message)

@@ -13,7 +13,7 @@ import (
 // outputClass returns how to name pulumi.Output at n, with the edit that imports it if need be. The
 // name is empty if "pulumi" means something else there.
 func (p *pass) outputClass(n syntax.Node) (name string, imports []text.Edit) {
-	for _, variable := range p.r.NamesAt(n.Range().Start) {
+	for _, variable := range p.r.Source().NamesAt(n.Range().Start) {
 		if binds := p.r.Source().BindingAt(variable, n).Binds; len(binds) == 1 {
 			alias, ok := binds[0].(*syntax.Alias)
 			if !ok {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -66,12 +67,14 @@ func (pl *planner) tieMention(c *candidate, carrier eval.Carrier, annotation syn
 	pl.addPeers(k, c, values)
 	twin, ok := c.twinName(m.Expr, annotation)
 	switch other := r.Redeclared(carrier.Holder); {
-	case hasUnknown(values):
-		k.block(held(Annotated, annotation, "%s also describes values that are out of sight, and may be %s objects", k.what, c.class.Name))
+	case hasUnknown(values) && (!c.file.hasUnionOperator(annotation) || c.isChecked()):
+		k.block(held(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name))
 	case other != nil:
 		k.block(held(Annotated, other, "%s must agree with another definition of %s", k.what, other.Name.Text))
 	case !ok:
 		k.block(held(Annotated, annotation, "%s cannot name %s without a new import", k.what, c.class.Twin))
+	case hasUnknown(values):
+		pl.change(k, c, annotation, func(w *writer) { w.widen(m.Expr, twin.prefix+twin.name); w.importTwin(twin) })
 	default:
 		pl.change(k, c, annotation, func(w *writer) { w.rename(m.Expr, annotation, twin) })
 	}
@@ -109,10 +112,10 @@ func (c *candidate) twinName(name syntax.Expr, at syntax.Node) (twinName, bool) 
 
 // isSetWith reports whether twin has its value at the node at whenever class has. One that is imported
 // only for a type checker has none.
-func isSetWith(twin, class eval.Binding, at syntax.Node) bool {
+func isSetWith(twin, class index.Binding, at syntax.Node) bool {
 	return len(twin.Binds) == 0 || slices.ContainsFunc(twin.Binds, func(bind syntax.Node) bool {
-		return eval.AlwaysBefore(bind, at) || len(class.Binds) == 1 && bind.Range().End <= at.Range().Start &&
-			slices.Contains(eval.BlockOf(class.Binds[0].Parent()), asStmt(bind.Parent()))
+		return syntax.AlwaysBefore(bind, at) || len(class.Binds) == 1 && bind.Range().End <= at.Range().Start &&
+			slices.Contains(syntax.BlockOf(class.Binds[0].Parent()), asStmt(bind.Parent()))
 	})
 }
 

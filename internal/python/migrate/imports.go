@@ -6,13 +6,14 @@ import (
 	"unicode"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // release notes that an edit takes away the dotted name e, which stands at the node at.
 func (w *writer) release(e syntax.Expr, at syntax.Node) {
-	if root := eval.RootName(e); root != nil {
+	if root := syntax.RootName(e); root != nil {
 		if w.released == nil {
 			w.released = map[text.Span]releasedName{}
 		}
@@ -100,7 +101,7 @@ func (w *writer) orphans() map[*syntax.Alias]bool {
 	return found
 }
 
-func (w *writer) isOrphan(name string, b eval.Binding) bool {
+func (w *writer) isOrphan(name string, b index.Binding) bool {
 	for _, bind := range b.Binds {
 		alias, ok := bind.(*syntax.Alias)
 		// "import x as x" says that the name is re-exported.
@@ -136,7 +137,7 @@ func (w *writer) isSDKValue(values []eval.Value) bool {
 func (w *writer) isQuoted(name string) bool {
 	var texts []text.Span
 	syntax.Inspect(w.tree, func(n syntax.Node) bool {
-		if s, ok := n.(*syntax.Str); ok && (eval.InAnnotation(s) || isTypeArgument(w.tree, s)) {
+		if s, ok := n.(*syntax.Str); ok && (syntax.InAnnotation(s) || isTypeArgument(w.tree, s)) {
 			texts = append(texts, s.Span)
 		}
 		return true
@@ -182,7 +183,7 @@ func (w *writer) hasWord(s text.Span, name string) bool {
 // removeStatement deletes an import, with its line if it has one to itself. A block is never left empty.
 func (w *writer) removeStatement(stmt syntax.Stmt, removed map[syntax.Stmt]bool) {
 	s := stmt.Range()
-	block := eval.BlockOf(stmt)
+	block := syntax.BlockOf(stmt)
 	_, topLevel := stmt.Parent().(*syntax.Module)
 	sole := !topLevel && block[0] == stmt && !slices.ContainsFunc(block, func(other syntax.Stmt) bool { return !removed[other] })
 	next := w.skipBlanks(s.End)

@@ -48,7 +48,7 @@ type entry struct {
 func (c *candidate) judge() {
 	c.flow = c.file.r.Flow(c.call)
 	for _, step := range []func() *hold{
-		c.checkIgnored, c.readArguments, c.checkUses, c.chooseForm, c.checkFString, c.checkTransformations, c.checkPatched, c.checkLateRead,
+		c.checkIgnored, c.readArguments, c.checkUses, c.checkCallee, c.chooseForm, c.checkFString,
 		c.fillDefaults, c.checkTruth, c.checkPickled, c.checkPlaces, c.checkInference, c.checkNone, c.checkOrder, c.checkSpelling,
 	} {
 		if h := step(); h != nil && (!h.reason.Unsafe() || !c.file.options.Unsafe) {
@@ -149,32 +149,42 @@ func (c *candidate) checkUses() *hold {
 		}
 	}
 	if len(c.flow.Places) == 0 {
-		return held(Escapes, nil, "its value is not seen to reach a resource or a provider function")
+		return held(Escapes, nil, "its value is not seen to reach a resource or a provider function").advise(adviceUnused)
 	}
 	return nil
 }
 
 // escape explains the first use of a value that tells an object from a dict, or one spelling from another.
+// It prefers the reasons that the user can do most about.
 func (f *file) escape(flow *eval.Flow) *hold {
-	var first *hold
+	var first, exported *hold
 	for _, use := range flow.Escapes {
 		switch parent := use.Node.Parent(); use.Kind {
 		case eval.UseTruth:
-		case eval.UseEnforced:
-			return held(Annotated, use.Node, "it is stored in a model that checks its annotations at run time")
+		case eval.UseLimit:
+			return held(Limit, use.Node, "the program is too large or too deeply nested to follow from here")
+		case eval.UseTransformed:
+			return held(Transformed, use.Node, "a transformation may read it")
 		case eval.UseAttribute, eval.UseItem:
 			verb := "read"
-			if eval.IsTarget(parent.(syntax.Expr)) {
+			if e, ok := parent.(syntax.Expr); ok && syntax.IsTarget(e) {
 				verb = "written"
 			}
 			return held(Escapes, parent, "%s is %s", f.brief(parent), verb)
+		case eval.UsePatched:
+			first = firstOf(first, held(Escapes, use.Node, "%s may replace the code that gets it", f.brief(use.Node)).advise(advicePatched))
+		case eval.UseChanged:
+			first = firstOf(first, held(Escapes, use.Node, "a list or dict in it may change after %s, which would read a dict later than it reads the object",
+				f.brief(use.Node)).advise(adviceChanged))
+		case eval.UseDefault:
+			first = firstOf(first, held(Escapes, use.Node, "it is the default of a field, and a dict would be refused or copied there").advise(adviceDefault))
 		case eval.UseExported:
-			first = firstOf(first, held(Escapes, use.Node, "it is reached through a public name of an installable package, whose users are out of sight"))
+			exported = firstOf(exported, held(Escapes, use.Node, "it is reached through a public name of an installable package, whose users are unknown").advise(adviceExported))
 		default:
-			first = firstOf(first, held(Escapes, use.Node, "%s", f.describeUse(use.Node)))
+			first = firstOf(first, held(Escapes, use.Node, "%s", f.describeUse(use.Node)).advise(adviceUnknown))
 		}
 	}
-	return first
+	return firstOf(first, exported)
 }
 
 func firstOf(a, b *hold) *hold {
@@ -187,7 +197,7 @@ func firstOf(a, b *hold) *hold {
 func (f *file) describeUse(n syntax.Node) string {
 	switch n := n.(type) {
 	case *syntax.FuncDef:
-		return "it passes through " + n.Name.Text + ", whose callers are out of sight"
+		return "it passes through " + n.Name.Text + ", whose callers are unknown"
 	case *syntax.ClassDef:
 		return "it is kept in a " + n.Name.Text + ", which cannot be followed"
 	case *syntax.Module:
@@ -296,59 +306,10 @@ func codeName(code syntax.Node) string {
 	return "a lambda"
 }
 
-func (c *candidate) checkTransformations() *hold {
-	if c.form != asDict {
-		return nil // a transformation gets the resource's inputs as a dict either way
-	}
-	return c.file.transformed(c.flow)
-}
-
-func (f *file) transformed(flow *eval.Flow) *hold {
-	for _, place := range flow.Places {
-		if reader := f.r.Transformer(place); reader != nil {
-			return held(Transformed, reader, "a transformation may read %s", place.Input.Name)
-		}
+// checkCallee holds a call whose name the program may bind to something other than the class.
+func (c *candidate) checkCallee() *hold {
+	if c.file.r.Value(c.call.Func) != (eval.Member{Member: c.class}) {
+		return held(Escapes, c.call.Func, "%s may be something other than the class", c.file.brief(c.call.Func)).advise(advicePatched)
 	}
 	return nil
-}
-
-// checkPatched holds every call of a program that replaces a class or its constructor.
-func (c *candidate) checkPatched() *hold {
-	for _, place := range c.flow.Places {
-		if patch := c.file.r.Patch(c.file.r.SourceOf(place.Root)); patch != nil {
-			return held(Escapes, patch, "%s may replace the code that gets it", c.file.brief(patch))
-		}
-	}
-	return nil
-}
-
-// checkLateRead holds a call that is given a list or a dict made elsewhere, which may yet change.
-// A provider and Output.from_input read those in an Args object at once, and those in a dict later.
-func (c *candidate) checkLateRead() (h *hold) {
-	early := underProvider(c.flow)
-	for at := c.call.Parent(); at != nil; at = at.Parent() {
-		if call, ok := at.(*syntax.Call); ok {
-			core, _ := c.file.r.Value(call.Func).(eval.Core)
-			early = early || strings.HasPrefix(core.Name, "Output.")
-		}
-	}
-	if !early || c.form != asDict {
-		return nil
-	}
-	syntax.Inspect(c.call, func(n syntax.Node) bool {
-		if name, ok := n.(*syntax.Name); ok && slices.ContainsFunc(c.file.r.Values(name), isContainer) {
-			h = held(Escapes, name, "a dict would read %s later than the class does, when it may have changed", name.Text)
-		}
-		return h == nil
-	})
-	return h
-}
-
-func isContainer(v eval.Value) bool {
-	literal, _ := v.(eval.Literal)
-	switch literal.Expr.(type) {
-	case *syntax.Dict, *syntax.Seq, *syntax.Comp:
-		return true
-	}
-	return false
 }

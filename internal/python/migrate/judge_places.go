@@ -9,7 +9,7 @@ import (
 // isTyped reports whether the runtime translates a dict of class at place, whichever of the calls
 // around it are converted.
 func isTyped(place eval.Place, class *catalog.Object) bool {
-	return place.Translated && place.Type.Object() == class && place.Bare.Object() == class
+	return place.Translated && place.Type.Object() == class && place.AsDict.Object() == class
 }
 
 // untypedPlace returns a place where nothing would translate the dict's keys, or nil.
@@ -41,7 +41,7 @@ func (c *candidate) checkPlaces() *hold {
 	}
 	keys := speller{file: c.file}
 	for _, e := range c.kept() {
-		if c.file.reachesUnion(c.file.values(e.value), e.property.Type, isList, 0) {
+		if c.file.reachesUnion(c.file.r.Values(e.value), e.property.Type, isList, 0) {
 			return held(Invalid, e.value, "Pulumi raises for a list in a union of %s, and would take it from a dict", c.class.Name)
 		}
 		if !keys.walk(e.value, e.property.Type) {
@@ -67,7 +67,7 @@ func (c *candidate) checkUnion(place eval.Place) *hold {
 
 // checkDeclared holds a call at a place that declares another type, by which a dict would be read.
 func (c *candidate) checkDeclared(place eval.Place) *hold {
-	declared := []*catalog.Type{place.Bare}
+	declared := []*catalog.Type{place.AsDict}
 	if place.Translated {
 		declared = append(declared, place.Type)
 	}
@@ -234,7 +234,7 @@ func (c *candidate) checkOwnPlace(place eval.Place) *hold {
 
 func (f *file) mayBeOptions(e syntax.Expr) bool {
 	for _, v := range f.r.Values(e) {
-		if _, isOptions := v.(eval.CoreInstance); !isOptions && v != (eval.Unknown{}) && eval.NoneOrigin(v) == nil {
+		if _, isOptions := v.(eval.CoreInstance); !isOptions && !eval.IsUnknown(v) && eval.NoneOrigin(v) == nil {
 			return false
 		}
 	}

@@ -15,7 +15,7 @@ func (c *candidate) fillDefaults() *hold {
 	}
 	for _, p := range c.class.Properties {
 		e := c.entry(p)
-		unset := e == nil || eval.IsNone(e.value)
+		unset := e == nil || syntax.IsNone(e.value)
 		var h *hold
 		switch {
 		case unset && p.EnvDefault:
@@ -84,17 +84,9 @@ func isInert(e syntax.Expr) bool {
 	return false
 }
 
-// values returns all that e can be, with what other files assign to the variables that it comes from.
-func (f *file) values(e syntax.Expr) []eval.Value {
-	if elsewhere := f.r.SetElsewhere(e); len(elsewhere) > 0 {
-		return slices.Concat(f.r.Values(e), elsewhere)
-	}
-	return f.r.Values(e)
-}
-
 // certain reports whether e is surely neither None nor an Output, which may resolve to None.
 func (f *file) certain(e syntax.Expr) bool {
-	values := f.values(e)
+	values := f.r.Values(e)
 	return len(values) > 0 && !slices.ContainsFunc(values, func(v eval.Value) bool {
 		switch v.(type) {
 		case eval.Literal:
@@ -107,17 +99,11 @@ func (f *file) certain(e syntax.Expr) bool {
 }
 
 // noneOrigin returns the place that shows that e can be None, or an Output of None. It may be nil.
-// Where the search was cut short, e itself stands for that place.
 func (f *file) noneOrigin(e syntax.Expr) syntax.Node {
-	var values []eval.Value
-	cut := f.r.GivesUp(func() { values = f.r.Within(f.values(e), &eval.Step{Kind: eval.InOutput}) })
-	for _, v := range values {
+	for _, v := range f.r.Within(f.r.Values(e), &eval.Step{Kind: eval.InOutput}) {
 		if origin := eval.NoneOrigin(v); origin != nil {
 			return origin
 		}
-	}
-	if cut {
-		return e
 	}
 	return nil
 }

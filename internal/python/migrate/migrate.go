@@ -10,6 +10,7 @@ import (
 	"context"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -47,7 +48,7 @@ type Plan struct {
 
 // FilePlan is the change to one file.
 type FilePlan struct {
-	Source    *eval.Source
+	Source    *index.Source
 	Edits     []text.Edit // in order, without overlap
 	Converted int         // calls
 	Rekeyed   int         // dicts
@@ -57,22 +58,23 @@ type FilePlan struct {
 
 // Site is a place in a file.
 type Site struct {
-	Source *eval.Source
+	Source *index.Source
 	Span   text.Span
 }
 
 // Skip is a call, or with Rekey a dict, that is left alone.
 type Skip struct {
-	Source  *eval.Source
+	Source  *index.Source
 	Span    text.Span // the callee, or the dict's opening brace
 	Reason  Reason
 	Message string
-	Cause   Site // the place that holds it back; zero when that is the call itself
+	Advice  string // what to change so that it converts
+	Cause   Site   // the place that holds it back; zero when that is the call itself
 }
 
 // Files plans the migration of the targets. Uses in other files count, but only targets are edited.
 // A target with a syntax error is passed over. If ctx ends, Files returns early with an empty plan.
-func Files(ctx context.Context, p *eval.Program, targets []*eval.Source, options func(*eval.Source) Options) *Plan {
+func Files(ctx context.Context, p *eval.Program, targets []*index.Source, options func(*index.Source) Options) *Plan {
 	for _, s := range targets {
 		p = p.With(s)
 	}
@@ -83,13 +85,13 @@ func Files(ctx context.Context, p *eval.Program, targets []*eval.Source, options
 }
 
 // Document plans the migration of one file, with whatever must change in others for its sake.
-func Document(p *eval.Program, s *eval.Source, o Options) *Plan {
+func Document(p *eval.Program, s *index.Source, o Options) *Plan {
 	return documentPlanner(p, s, o).finish()
 }
 
-func documentPlanner(p *eval.Program, s *eval.Source, o Options) *planner {
+func documentPlanner(p *eval.Program, s *index.Source, o Options) *planner {
 	pl := newPlanner(p.With(s), true)
-	pl.addFiles([]*eval.Source{s}, func(*eval.Source) Options { return o })
+	pl.addFiles([]*index.Source{s}, func(*index.Source) Options { return o })
 	return pl
 }
 
@@ -100,7 +102,7 @@ type Hint struct {
 }
 
 // Hints returns each outermost call in s that Document would convert.
-func Hints(p *eval.Program, s *eval.Source, o Options) []Hint {
+func Hints(p *eval.Program, s *index.Source, o Options) []Hint {
 	o.Rekey = false
 	pl := documentPlanner(p, s, o)
 	pl.settle()
@@ -118,7 +120,7 @@ func Hints(p *eval.Program, s *eval.Source, o Options) []Hint {
 // those that must convert with them. With Rekey, the innermost dict at offset is respelled instead
 // if it is nearer. Call returns nil when there is nothing there, and a plan without files when the
 // call itself stays.
-func Call(p *eval.Program, s *eval.Source, offset int, o Options) *Plan {
+func Call(p *eval.Program, s *index.Source, offset int, o Options) *Plan {
 	if len(s.Tree.Errors) > 0 {
 		return nil
 	}

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/tools/txtar"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
@@ -78,13 +78,13 @@ func (c *testCase) plan(t *testing.T, files map[string]string) *migrate.Plan {
 	case c.has("document"):
 		return migrate.Document(p.Program, main, o)
 	}
-	targets := []*eval.Source{main}
+	targets := []*index.Source{main}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if name != "__main__.py" && !c.has("only-main") {
 			targets = append(targets, p.File(name))
 		}
 	}
-	return migrate.Files(t.Context(), p.Program, targets, func(*eval.Source) migrate.Options { return o })
+	return migrate.Files(t.Context(), p.Program, targets, func(*index.Source) migrate.Options { return o })
 }
 
 // run returns the report for the want section, and the files after the plan.
@@ -119,7 +119,7 @@ func (c *testCase) run(t *testing.T, files map[string]string) (string, map[strin
 	return report.String(), after
 }
 
-func where(s *eval.Source, span text.Span) string {
+func where(s *index.Source, span text.Span) string {
 	line, _ := text.NewLines(s.Tree.Source).Position(span.Start)
 	return fmt.Sprintf("%s:%d", evaltest.Name(s), line)
 }
@@ -197,7 +197,7 @@ Bucket("a", location="US", website=BucketWebsiteArgs())
 print(BucketWebsiteArgs())
 `)
 	ctx, cancel := context.WithCancel(t.Context())
-	plan := migrate.Files(ctx, p, []*eval.Source{s}, func(*eval.Source) migrate.Options {
+	plan := migrate.Files(ctx, p, []*index.Source{s}, func(*index.Source) migrate.Options {
 		cancel()
 		return migrate.Options{}
 	})
@@ -220,7 +220,7 @@ def deploy(page):
 deploy(None)
 Bucket("c", location="US", website=BucketWebsiteArgs(not_found_page="404.html"))
 `)
-	plan := migrate.Files(t.Context(), p, []*eval.Source{s}, func(*eval.Source) migrate.Options { return migrate.Options{} })
+	plan := migrate.Files(t.Context(), p, []*index.Source{s}, func(*index.Source) migrate.Options { return migrate.Options{} })
 	if len(plan.Skipped) != 2 || plan.Skipped[1].Reason != migrate.MayBeNone || len(plan.Files) != 1 {
 		t.Errorf("%d calls are left and %d files change, want the last call alone to be converted", len(plan.Skipped), len(plan.Files))
 	}

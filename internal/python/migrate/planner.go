@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -16,7 +17,7 @@ type planner struct {
 	done    <-chan struct{} // closed when the plan is no longer wanted; may be nil
 	// roams says that files other than those asked for may be edited.
 	roams bool
-	files map[*eval.Source]*file
+	files map[*index.Source]*file
 	order []*file
 	knots map[any]*knot
 	// vertices holds the candidates and knots in the order they were tied, for repeatable results.
@@ -26,7 +27,7 @@ type planner struct {
 
 // file is the planner's work on one source.
 type file struct {
-	source  *eval.Source
+	source  *index.Source
 	r       *eval.Resolver
 	options Options
 
@@ -42,7 +43,7 @@ type file struct {
 }
 
 func newPlanner(p *eval.Program, roams bool) *planner {
-	return &planner{program: p, roams: roams, files: map[*eval.Source]*file{}, knots: map[any]*knot{}}
+	return &planner{program: p, roams: roams, files: map[*index.Source]*file{}, knots: map[any]*knot{}}
 }
 
 func (pl *planner) cancelled() bool {
@@ -55,9 +56,9 @@ func (pl *planner) cancelled() bool {
 }
 
 // file returns the work on s, starting it with these options if there is none.
-func (pl *planner) file(s *eval.Source, o Options) *file {
+func (pl *planner) file(s *index.Source, o Options) *file {
 	if pl.files[s] == nil {
-		pl.files[s] = &file{source: s, r: pl.program.Resolver(s), options: o}
+		pl.files[s] = &file{source: s, r: pl.program.StrictResolver(s), options: o}
 		pl.order = append(pl.order, pl.files[s])
 	}
 	return pl.files[s]
@@ -73,7 +74,7 @@ func (pl *planner) editable(n syntax.Node, o Options) *file {
 	return pl.file(s, o)
 }
 
-func (pl *planner) addFiles(sources []*eval.Source, options func(*eval.Source) Options) {
+func (pl *planner) addFiles(sources []*index.Source, options func(*index.Source) Options) {
 	for _, s := range sources {
 		if len(s.Tree.Errors) == 0 {
 			pl.file(s, options(s))
@@ -210,7 +211,7 @@ func (f *file) join(other *file) {
 func (pl *planner) skip(c *candidate) Skip { return c.file.skip(c.call.Func.Range(), c.hold) }
 
 func (f *file) skip(span text.Span, h *hold) Skip {
-	s := Skip{Source: f.source, Span: span, Reason: h.reason, Message: h.message}
+	s := Skip{Source: f.source, Span: span, Reason: h.reason, Message: h.message, Advice: cmp.Or(h.advice, h.reason.Advice())}
 	if h.cause != nil {
 		s.Cause = Site{f.r.SourceOf(h.cause), causeSpan(h.cause)}
 	}

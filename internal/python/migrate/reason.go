@@ -26,12 +26,13 @@ const (
 	MayBeNone     Reason = "may-be-none"
 	ProviderOrder Reason = "provider-order"
 	Untranslated  Reason = "untranslated"
+	Limit         Reason = "limit"
 )
 
 // Reasons lists every reason.
 var Reasons = []Reason{
 	Ignored, Invalid, Splat, Escapes, Mixed, Annotated, Transformed, Default, Opaque, Mistyped, Pickled, OtherFile,
-	MayBeNone, ProviderOrder, Untranslated,
+	MayBeNone, ProviderOrder, Untranslated, Limit,
 }
 
 // Unsafe reports whether Options.Unsafe converts a call in spite of r.
@@ -70,14 +71,28 @@ func (r Reason) Advice() string {
 		return "A provider gets its settings as JSON text, in order. Put the arguments in the order of the class's fields, or use --unsafe."
 	case Untranslated:
 		return "Only camelCase keys are understood here. Convert the call with --keys camel."
+	case Limit:
+		return "Split the program, or simplify the code that the message points at."
 	}
 	return ""
 }
+
+// The advice for causes that their Reason's own does not fit.
+const (
+	adviceUnknown  = "That code may tell an object from a dict. Hand it only the fields that it needs, or convert the call by hand."
+	adviceUnused   = "Delete it if nothing uses it. If code outside this repository does, convert it by hand."
+	adviceExported = `If nothing outside this repository imports the package, set "private = true" in [tool.infra-lsp].`
+	advicePatched  = "The replacement may tell an object from a dict. Convert the call by hand, together with it."
+	adviceChanged  = "Pass a copy that does not change afterwards, such as dict(tags)."
+	adviceDefault  = "Use default_factory=lambda: ... for the field."
+	adviceModel    = "Annotate the field with the Args class alone, or with None beside it, and use camelCase keys. Pydantic cannot read an ...ArgsDict."
+)
 
 // hold is what keeps a call as it is.
 type hold struct {
 	reason  Reason
 	message string
+	advice  string      // empty for that of the reason
 	cause   syntax.Node // nil when it is the call itself
 	// root is the message of the call that the hold started at. It is empty for that call's own.
 	root string
@@ -87,6 +102,11 @@ type hold struct {
 
 func held(reason Reason, cause syntax.Node, format string, args ...any) *hold {
 	return &hold{reason: reason, message: fmt.Sprintf(format, args...), cause: cause}
+}
+
+func (h *hold) advise(advice string) *hold {
+	h.advice = advice
+	return h
 }
 
 // outranks reports whether h should be reported in place of other. A reason that Unsafe overrides

@@ -63,7 +63,7 @@ func (f *file) soleObject(dict *syntax.Dict, flow *eval.Flow) *catalog.Object {
 }
 
 func (f *file) checkRekey(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object, keys []respelling) *hold {
-	if h := firstOf(f.checkDict(dict, flow, class), f.transformed(flow)); h != nil {
+	if h := f.checkDict(dict, flow, class); h != nil {
 		return h
 	}
 	for _, key := range keys {

@@ -6,13 +6,14 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Reverse plans turning the innermost dict at offset that has an Args class back into a call of it,
 // with the dicts inside it. It returns nil when there is no such dict, and a plan without files when
 // the class would send something else.
-func Reverse(p *eval.Program, s *eval.Source, offset int) *Plan {
+func Reverse(p *eval.Program, s *index.Source, offset int) *Plan {
 	if len(s.Tree.Errors) > 0 {
 		return nil
 	}
@@ -64,7 +65,7 @@ func (f *file) judgeReverse(dict *syntax.Dict) (*catalog.Object, *hold) {
 	if class == nil || !eval.IsArgsClass(class) {
 		return nil, nil
 	}
-	h := firstOf(f.checkDict(dict, flow, class), f.transformed(flow))
+	h := f.checkDict(dict, flow, class)
 	if h == nil {
 		h = firstOf(f.checkFields(dict, flow, class), f.checkReversePlaces(dict, flow, class))
 	}
@@ -147,10 +148,10 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 // it returns the bare name and the import that it needs, or "" if that name is taken.
 func (f *file) className(class *catalog.Object, at syntax.Node) (name, statement string) {
 	path := append(strings.FieldsFunc(class.Module.Path, func(r rune) bool { return r == '.' }), class.Name)
-	for _, variable := range append(f.r.NamesAt(at.Range().Start), class.Name) {
+	for _, variable := range append(f.source.NamesAt(at.Range().Start), class.Name) {
 		binds := f.source.BindingAt(variable, at).Binds
 		if slices.ContainsFunc(binds, func(b syntax.Node) bool { _, ok := b.(*syntax.Alias); return !ok }) ||
-			len(binds) > 0 && !slices.ContainsFunc(binds, func(b syntax.Node) bool { return eval.AlwaysBefore(b, at) }) {
+			len(binds) > 0 && !slices.ContainsFunc(binds, func(b syntax.Node) bool { return syntax.AlwaysBefore(b, at) }) {
 			continue
 		}
 		for start := range len(path) + 1 {

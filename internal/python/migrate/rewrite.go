@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -295,7 +295,7 @@ func (w *writer) rename(name, annotation syntax.Expr, twin twinName) {
 
 // annotate declares the type of a variable, attribute, parameter or result. callee is the class's name.
 func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, twin twinName) {
-	if strings.Contains(text, "|") { // a TypedDict cannot be joined with "|" before Python 3.10
+	if strings.Contains(text, "|") && w.options.Python < 10 && w.isEvaluated(at) { // before 3.10 a class has no "|"
 		text = syntax.Quote(text, w.quoteHabit())
 	}
 	switch at := at.(type) {
@@ -312,9 +312,21 @@ func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, twin 
 		w.insert(w.tree.Outer(at).End, ": "+text)
 	}
 	if twin.prefix != "" {
-		w.want(eval.RootName(callee))
+		w.want(syntax.RootName(callee))
 	}
 	w.importTwin(twin)
+}
+
+// isEvaluated reports whether Python runs an annotation of at. It passes over those of a function's variables.
+func (w *writer) isEvaluated(at syntax.Node) bool {
+	if _, isVariable := at.(*syntax.Name); isVariable {
+		if _, inFunction := w.source.ScopeOf(at).Node.(*syntax.FuncDef); inFunction {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(w.source.Outline().Imports, func(i index.Import) bool {
+		return slices.Equal(i.Module, []string{"__future__"}) && i.Name == "annotations"
+	})
 }
 
 // paramsEnd returns the offset after the parenthesis that closes a def's parameters.

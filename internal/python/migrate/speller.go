@@ -47,7 +47,7 @@ func (s *speller) walk(e syntax.Expr, t *catalog.Type) bool {
 			return s.walk(e.Args[0].Value, t)
 		}
 	}
-	if s.file.onlyObjects(s.file.values(e), 0) {
+	if s.file.onlyObjects(s.file.r.Values(e), 0) {
 		return true
 	}
 	return s.fail(e)

@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -101,7 +100,11 @@ func (pl *planner) tie(c *candidate) {
 	pl.vertices = append(pl.vertices, &c.vertex)
 	for _, carrier := range c.flow.Carriers {
 		// Inside another Args object, the value has no say in how that object is kept or declared.
-		if !carrier.Path.Passes(eval.InArgs) {
+		switch {
+		case carrier.Path.Passes(eval.InArgs):
+		case c.file.r.IsValidated(carrier.Holder):
+			pl.widenField(c, carrier)
+		default:
 			pl.tieCarrier(c, carrier)
 			pl.tieAnnotations(c, carrier)
 		}
@@ -121,7 +124,7 @@ func (pl *planner) tieCarrier(c *candidate, carrier eval.Carrier) {
 		eval.Holder
 		shape string
 	}
-	if k, fresh := pl.knot(key{carrier.Holder, shapeOf(carrier.Path)}, describeHolder(carrier.Holder), c); fresh {
+	if k, fresh := pl.knot(key{carrier.Holder, carrier.Path.Shape()}, describeHolder(carrier.Holder), c); fresh {
 		pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
 	}
 }
@@ -129,17 +132,6 @@ func (pl *planner) tieCarrier(c *candidate, carrier eval.Carrier) {
 // heldAt returns every value that h has at path.
 func (f *file) heldAt(h eval.Holder, path *eval.Step) []eval.Value {
 	return f.r.Within(f.r.Held(h), path)
-}
-
-// shapeOf spells a path without its Outputs, which a value may or may not be wrapped in.
-func shapeOf(path *eval.Step) string {
-	var b strings.Builder
-	for step := path; step != nil; step = step.Next {
-		if step.Kind != eval.InOutput {
-			fmt.Fprintf(&b, "%d/%d/%q ", step.Kind, step.Index, step.Key)
-		}
-	}
-	return b.String()
 }
 
 func describeHolder(h eval.Holder) string {
@@ -177,7 +169,7 @@ func (pl *planner) tieSplat(c *candidate, place eval.Place) {
 }
 
 func hasUnknown(values []eval.Value) bool {
-	return slices.Contains(values, eval.Value(eval.Unknown{}))
+	return slices.ContainsFunc(values, eval.IsUnknown)
 }
 
 // spread holds back everything that depends on something that is held. A call keeps a reason of
@@ -214,7 +206,7 @@ func inherit(from, to *vertex) *hold {
 	if k, ok := to.self.(*knot); ok && !k.typing {
 		h.message = "it shares " + k.what + " with a call that stays: " + h.root
 	} else {
-		h.reason, h.typing = Annotated, true
+		h.reason, h.advice, h.typing = Annotated, cmp.Or(h.advice, h.reason.Advice()), true
 		h.message = "a type checker accepts it only together with a " + c.class.Name + ", which stays: " + h.root
 	}
 	return &h

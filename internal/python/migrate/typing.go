@@ -85,7 +85,7 @@ func (c *candidate) isReturned() bool {
 
 // isVisibleAt reports whether the name that c is called by means the same, and is already set, at n.
 func (c *candidate) isVisibleAt(n syntax.Node) bool {
-	root := eval.RootName(c.call.Func)
+	root := syntax.RootName(c.call.Func)
 	if root == nil || c.file.r.SourceOf(n) != c.file.source {
 		return false
 	}

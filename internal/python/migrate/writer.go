@@ -24,6 +24,7 @@ type writer struct {
 	imports  map[*syntax.Alias][]string // the names to import beside each alias
 	// outdents holds the calls whose brackets go away, with how far left their lines move.
 	outdents map[*syntax.Call]int
+	widened  map[text.Span]bool
 }
 
 type releasedName struct {

@@ -41,7 +41,7 @@ type node struct {
 
 func (n *node) Range() Span  { return n.Span }
 func (n *node) Parent() Node { return n.parent }
-func (n *node) Serial() int   { return int(n.number) }
+func (n *node) Serial() int  { return int(n.number) }
 func (n *node) base() *node  { return n }
 
 type expr struct{ node }

@@ -6,6 +6,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -21,7 +22,7 @@ type Options struct {
 func TriggerCharacters() []string { return []string{".", `"`, "'"} }
 
 // At returns what can be typed at offset in s.
-func At(p *eval.Program, s *eval.Source, offset int, o Options) candidates.Result {
+func At(p *eval.Program, s *index.Source, offset int, o Options) candidates.Result {
 	c := cursorAt(p, s, offset)
 	if c == nil || o.Trigger != "" && o.Trigger != "." && c.quote == "" {
 		return candidates.Result{}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -51,7 +52,7 @@ func (c *cursor) followedBy(text string) bool {
 
 // cursorAt returns nil where nothing can be completed: in a comment, a number or an unusual string,
 // and right after a closing quote.
-func cursorAt(p *eval.Program, s *eval.Source, offset int) *cursor {
+func cursorAt(p *eval.Program, s *index.Source, offset int) *cursor {
 	src := s.Tree.Source
 	if offset < 0 || offset > len(src) {
 		return nil
@@ -82,7 +83,7 @@ func cursorAt(p *eval.Program, s *eval.Source, offset int) *cursor {
 		}
 	}
 	if patch != "" {
-		s = eval.NewSource(s.Path, syntax.Parse(src[:at]+patch+src[at:]))
+		s = index.NewSource(s.Path, syntax.Parse(src[:at]+patch+src[at:]))
 	}
 	c.Resolver = p.Resolver(s)
 	if c.quote == "" {

@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -71,7 +72,7 @@ func restyle(example *syntax.Module, pkg *catalog.Package, snake bool) string {
 	if snake {
 		options = migrate.Options{Keys: migrate.Snake, Rekey: true}
 	}
-	host := exampleHost{eval.NewSource(filepath.FromSlash("/example/__main__.py"), example), pkg}
+	host := exampleHost{index.NewSource(filepath.FromSlash("/example/__main__.py"), example), pkg}
 	for _, file := range migrate.Document(eval.NewProgram(context.Background(), host), host.source, options).Files {
 		if text, err := text.Apply(example.Source, file.Edits); err == nil {
 			return text
@@ -82,11 +83,11 @@ func restyle(example *syntax.Module, pkg *catalog.Package, snake bool) string {
 
 // exampleHost is a project of one file and one provider.
 type exampleHost struct {
-	source *eval.Source
+	source *index.Source
 	pkg    *catalog.Package
 }
 
-func (h exampleHost) Source(path string) *eval.Source {
+func (h exampleHost) Source(path string) *index.Source {
 	if path == h.source.Path {
 		return h.source
 	}

@@ -9,12 +9,13 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // At returns the documentation of what is at offset.
-func At(p *eval.Program, s *eval.Source, offset int, o docs.Options) (docs.Hover, bool) {
+func At(p *eval.Program, s *index.Source, offset int, o docs.Options) (docs.Hover, bool) {
 	subject, span, ok := SubjectAt(p, s, offset)
 	if !ok {
 		return docs.Hover{}, false
@@ -23,7 +24,7 @@ func At(p *eval.Program, s *eval.Source, offset int, o docs.Options) (docs.Hover
 }
 
 // SubjectAt returns the part of an SDK that the name, keyword, key or value at offset refers to.
-func SubjectAt(p *eval.Program, s *eval.Source, offset int) (docs.Subject, text.Span, bool) {
+func SubjectAt(p *eval.Program, s *index.Source, offset int) (docs.Subject, text.Span, bool) {
 	subject, span := locate(p.Resolver(s), syntax.NodeAt(s.Tree, offset), offset)
 	return subject, span, subject.Member != nil && span.Contains(offset)
 }

@@ -103,7 +103,7 @@ func withExposed(fs catalog.Fields, r *eval.Resolver, def *syntax.ClassDef) cata
 		return fs
 	}
 	owner := &catalog.Object{Decl: catalog.Decl{Name: def.Name.Text, Module: docs.UserModule}, Role: catalog.Output}
-	for _, c := range r.Lineage(def) {
+	for _, c := range r.MRO(def) {
 		for _, stmt := range c.Body {
 			method, ok := stmt.(*syntax.FuncDef)
 			if !ok || len(method.Params) == 0 {

@@ -39,7 +39,7 @@ func ParamsOf(r *eval.Resolver, call *syntax.Call) *Params {
 			}
 		}
 	case eval.UserClass:
-		return userParams(r, f.Def.Name.Text, r.Constructor(f.Def).Init, true)
+		return userParams(r, f.Def.Name.Text, r.Constructor(f.Def), true)
 	case eval.UserFunc:
 		if def, ok := f.Def.(*syntax.FuncDef); ok {
 			return userParams(r, def.Name.Text, def, f.Bound)
@@ -54,7 +54,7 @@ func sdkParams(r *eval.Resolver, call *syntax.Call, callee *eval.Callee) *Params
 	case eval.ResourceCall:
 		params.Fields, params.Positional = withKeywords(catalog.FieldsOf(core.ResourceParams()), callee.Params), len(core.ResourceParams().Properties)
 		// Bucket("b", BucketArgs(...)) ignores any input that is given as a keyword.
-		if args := eval.Argument(call, 1, "args"); args != nil && r.ArgsClass(args) == callee.Params {
+		if args := syntax.Argument(call, 1, "args"); args != nil && r.ArgsClass(args) == callee.Params {
 			params.Fields = catalog.FieldsOf(core.ArgsParams(callee.Params))
 			params.Positional = len(params.Fields)
 		}

@@ -38,8 +38,7 @@ func PathsAt(r *eval.Resolver, e syntax.Expr) (Paths, bool) {
 	if options == nil || r.Value(options.Func) != (eval.Core{Name: "ResourceOptions"}) {
 		return Paths{}, false
 	}
-	resources, _ := r.ResourcesWith(options)
-	for _, resource := range resources {
+	for _, resource := range r.ResourcesWith(options) {
 		if paths.Flat {
 			paths.Top = paths.Top.With(resource.Outputs)
 		} else {

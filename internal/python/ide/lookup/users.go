@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // DependsOnUsers reports whether what can be written at offset may depend on code that uses s: on what a
 // function is given, or on where a dict or a string ends up.
-func DependsOnUsers(p *eval.Program, s *eval.Source, offset int) bool {
+func DependsOnUsers(p *eval.Program, s *index.Source, offset int) bool {
 	// A bracket that is not closed yet may end before the blanks that lead to the cursor.
 	at := syntax.NodeAt(s.Tree, len(strings.TrimRight(s.Tree.Source[:offset], " \t\r\n")))
 	r := p.Resolver(s)

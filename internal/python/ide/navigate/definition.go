@@ -6,10 +6,11 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 )
 
 // Definition returns the line of an SDK that declares the name, keyword, key or output at offset.
-func Definition(p *eval.Program, s *eval.Source, offset int) (Target, bool) {
+func Definition(p *eval.Program, s *index.Source, offset int) (Target, bool) {
 	subject, origin, ok := hover.SubjectAt(p, s, offset)
 	if !ok {
 		return Target{}, false

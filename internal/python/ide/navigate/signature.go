@@ -9,12 +9,13 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // SignatureAt returns the parameters of the innermost call around offset, if that has to do with Pulumi.
-func SignatureAt(p *eval.Program, s *eval.Source, offset int, o docs.Options) (Signature, bool) {
+func SignatureAt(p *eval.Program, s *index.Source, offset int, o docs.Options) (Signature, bool) {
 	call := callAround(s.Tree, offset)
 	if call == nil {
 		return Signature{}, false

@@ -9,12 +9,13 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // Symbols returns the resources that s declares, in source order. Those inside a component class
 // are its children.
-func Symbols(p *eval.Program, s *eval.Source) []Symbol {
+func Symbols(p *eval.Program, s *index.Source) []Symbol {
 	return symbolsIn(p.Resolver(s), s.Tree)
 }
 
@@ -58,7 +59,7 @@ func resourceType(r *eval.Resolver, call *syntax.Call) string {
 func callSymbol(r *eval.Resolver, call *syntax.Call, typeName string) Symbol {
 	tree := r.Source().Tree
 	symbol := Symbol{Detail: typeName, Span: call.Span, Selection: call.Func.Range()}
-	if name := eval.Argument(call, 0, "resource_name"); name != nil {
+	if name := syntax.Argument(call, 0, "resource_name"); name != nil {
 		text, ok := r.StringValue(name)
 		if !ok {
 			text = tree.Text(name)

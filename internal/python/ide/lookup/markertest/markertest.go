@@ -15,13 +15,14 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
 // Case is a program with a cursor.
 type Case struct {
 	Program *eval.Program
-	Source  *eval.Source
+	Source  *index.Source
 	Offset  int // -1 without a cursor
 	Markers []Marker
 	Options map[string]string // from the markers "#@ with NAME VALUE"

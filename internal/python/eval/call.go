@@ -149,8 +149,22 @@ func (ev *evaluator) arguments(at syntax.Node, args []*syntax.Arg) call {
 	return c
 }
 
+// maxAmbiguity is how deep calls with several possible functions nest before they are summarized.
+const maxAmbiguity = 2
+
 func (ev *evaluator) callAny(callees set, c call) set {
-	return ev.choose(WithoutNone(callees), c.at, func(v Value) set { return ev.call(v, c) })
+	callees = WithoutNone(callees)
+	run := func() set { return ev.choose(callees, c.at, func(v Value) set { return ev.call(v, c) }) }
+	isFunction := func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }
+	if len(callees) < 2 || ev.region != nil || len(filter(callees, isFunction)) < 2 {
+		return run()
+	}
+	ev.ambiguity++
+	defer func() { ev.ambiguity-- }()
+	if ev.ambiguity > maxAmbiguity {
+		return ev.orMissing(ev.summarize(c.at, false, run))
+	}
+	return run()
 }
 
 func (ev *evaluator) call(callee Value, c call) set {

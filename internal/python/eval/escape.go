@@ -154,7 +154,7 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 			ev.escapeAs(run(), u)
 			return nil
 		}
-		if ev.escaping > maxEscaping && ev.region == nil {
+		if (ev.escaping > maxEscaping || ev.lateFrom != 0) && ev.region == nil {
 			ev.summarize(u.Node, false, body)
 		} else {
 			body()

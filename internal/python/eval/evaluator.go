@@ -76,6 +76,7 @@ type place struct {
 	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
 	floor        int32
 	transforming bool
+	ambiguity int // how many calls are running that have several possible functions
 	reentries    int // how many calls are running of functions that were running already
 	escaping     int // how many functions that unknown code calls are running
 }

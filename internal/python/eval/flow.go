@@ -69,11 +69,17 @@ func (r *Resolver) Flow(e syntax.Expr) *Flow {
 }
 
 func (r *Resolver) makesContainer(e syntax.Expr) bool {
-	switch e.(type) {
+	switch e := e.(type) {
 	case *syntax.Dict, *syntax.Seq, *syntax.Comp:
 		return true
-	case *syntax.Call, *syntax.Binary:
-		return r.ArgsClass(e) != nil || r.object(Literal{e}) != noFacts
+	case *syntax.Call:
+		return r.ArgsClass(e) != nil || r.Value(e) == Literal{e}
+	case *syntax.Binary:
+		return r.object(Literal{e}) != noFacts || slices.ContainsFunc([]syntax.Expr{e.Left, e.Right}, func(operand syntax.Expr) bool {
+			literal, _ := r.Value(operand).(Literal)
+			_, isList := literal.Expr.(*syntax.Seq)
+			return isList && e.Op == "+"
+		})
 	}
 	return false
 }

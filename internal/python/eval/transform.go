@@ -51,6 +51,9 @@ func (ev *evaluator) transform(self *object, r registration) {
 			inputs = append(inputs, ev.items(o)...)
 		}
 	}
+	if !slices.ContainsFunc(valuesOf(inputs), func(v Value) bool { o, ok := v.(*object); return ok && o.kind.isContainer() }) {
+		return
+	}
 	for i := range inputs {
 		inputs[i].optional = true
 	}

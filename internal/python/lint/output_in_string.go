@@ -232,7 +232,7 @@ const maxLeafDepth = 16
 // leaves returns the values in e, looking into its lists and dicts and into those of variables and helpers.
 func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 	inner := e
-	if literal, ok := p.r.Value(e).(eval.Literal); ok && p.r.SourceOf(literal.Expr) == p.r.Source() && p.isOnlyReadFrom(literal.Expr) {
+	if literal, ok := p.r.Value(e).(eval.Literal); ok && p.r.SourceOf(literal.Expr) == p.r.Source() && p.isCollection(literal) && p.isOnlyReadFrom(literal.Expr) {
 		inner = literal.Expr
 	}
 	var parts []syntax.Expr
@@ -273,6 +273,13 @@ func (p *pass) leaves(e syntax.Expr, depth int) []syntax.Expr {
 		}
 	}
 	return found
+}
+
+func (p *pass) isCollection(v eval.Literal) bool {
+	if sum, ok := v.Expr.(*syntax.Binary); ok {
+		return p.isList(sum.Left) || p.isList(sum.Right)
+	}
+	return p.isList(v.Expr) || p.r.IsDict(v)
 }
 
 // isOnlyReadFrom reports whether nothing can replace the contents of the list or dict e.

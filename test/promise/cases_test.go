@@ -1,7 +1,6 @@
 package promise
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,12 +32,14 @@ func (c *testCase) run(t *testing.T, monitor *monitor) {
 	dir := c.files.write(t)
 	before := c.recordOriginal(t, monitor, dir)
 	original := readFiles(t, dir)
+	recordings := map[string]recording{original.String(): before}
 	for _, style := range styles {
 		t.Run(style, func(t *testing.T) {
 			m := migrate(t, c.env(), c.files, append([]string{"--keys", style}, c.settings["flags"]...)...)
-			after := before
-			if !maps.Equal(original, m.files) {
+			after, known := recordings[m.files.String()]
+			if !known {
 				after = monitor.record(t, m.dir)
+				recordings[m.files.String()] = after
 			}
 			switch diff, excused := before.diff(after), slices.Contains(c.settings["differs"], style); {
 			case diff != "" && !excused:

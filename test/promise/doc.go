@@ -4,7 +4,12 @@
 // the program before and after under the real Pulumi runtime, and compare the requests that an
 // engine would have received. The monitor that records them is in the folder monitor.
 //
-//	go test ./test/promise                                        everything
-//	go test ./test/promise -run Cases/provider/order              one case of testdata/promise
-//	go test ./test/promise -run Generated -programs 20000 -seed 7 -timeout 0
+//	go test ./test/promise                            everything
+//	go test ./test/promise -run Cases/provider/order  one case of testdata/promise
+//
+// A long run prints each program that fails, and cuts the first few down to what matters:
+//
+//	go test ./test/promise -run GeneratedPrograms -programs 100000 -seed 7 -timeout 0
+//
+// With -v it also counts what became of the calls, and -binary tests another build, such as a release.
 package promise

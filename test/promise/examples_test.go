@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,18 +99,26 @@ func TestExamplesDeployTheSame(t *testing.T) {
 	}
 	monitor := newMonitor(t, "mid-2024")
 	finished := 0
-	for _, name := range before.names() {
-		t.Run(name, func(t *testing.T) {
-			want := monitor.record(t, files{entry: before[name]}.write(t))
-			if want.Exception == "" && after["camel"][name] != before[name] {
-				finished++
+	for names := range slices.Chunk(before.names(), batchSize) {
+		record := func(from files) []recording {
+			var programs []files
+			for _, name := range names {
+				programs = append(programs, files{entry: from[name]})
 			}
-			for _, style := range styles {
-				if diff := want.diff(monitor.record(t, files{entry: after[style][name]}.write(t))); diff != "" {
-					t.Errorf("--keys %s changed what the example deploys:\n%s\n%s", style, diff, after[style][name])
+			return monitor.recordAll(t, programs, true)
+		}
+		want := record(before)
+		for _, style := range styles {
+			for i, got := range record(after[style]) {
+				name := names[i]
+				if style == "camel" && want[i].Exception == "" && after[style][name] != before[name] {
+					finished++
+				}
+				if diff := want[i].diff(got); diff != "" {
+					t.Errorf("--keys %s changed what %s deploys:\n%s\n%s", style, name, diff, after[style][name])
 				}
 			}
-		})
+		}
 	}
 	t.Logf("ran %d examples, of which %d were changed and reach their end", len(before), finished)
 	if finished < wantFinished {

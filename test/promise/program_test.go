@@ -3,6 +3,7 @@ package promise
 import (
 	"bytes"
 	"encoding/json"
+	"flag"
 	"io/fs"
 	"maps"
 	"os"
@@ -18,6 +19,8 @@ import (
 )
 
 const entry = "__main__.py"
+
+var otherBinary = flag.String("binary", "", "the absolute path of an infra-lsp to test, in place of one built from this checkout")
 
 var styles = []string{"camel", "snake"}
 
@@ -112,7 +115,11 @@ type skip struct {
 func fixCommand(t *testing.T, env, dir string, flags ...string) *exec.Cmd {
 	t.Helper()
 	args := []string{"fix", "--format", "json", "--site-packages", testenv.SitePackages(t, env)}
-	cmd := exec.Command(testenv.Binary(t), append(args, flags...)...)
+	binary := *otherBinary
+	if binary == "" {
+		binary = testenv.Binary(t)
+	}
+	cmd := exec.Command(binary, append(args, flags...)...)
 	cmd.Dir = dir
 	return cmd
 }
@@ -142,16 +149,21 @@ type migration struct {
 // migrate runs fix on a copy of f, and checks that a second run changes nothing.
 func migrate(t *testing.T, env string, f files, flags ...string) migration {
 	t.Helper()
-	m := migration{dir: f.write(t)}
-	before := readFiles(t, m.dir)
-	m.report = fix(t, env, m.dir, flags...)
-	m.files = readFiles(t, m.dir)
-	if !maps.Equal(before, m.files) {
+	m := migrateOnce(t, env, f, flags...)
+	if slices.ContainsFunc(m.files.names(), func(name string) bool { return m.files[name] != f[name] }) {
 		fix(t, env, m.dir, flags...)
 		if diff := m.files.diff(readFiles(t, m.dir)); diff != "" {
 			t.Errorf("a second run of fix %q changed the program:\n%s", flags, diff)
 		}
 	}
+	return m
+}
+
+func migrateOnce(t *testing.T, env string, f files, flags ...string) migration {
+	t.Helper()
+	m := migration{dir: f.write(t)}
+	m.report = fix(t, env, m.dir, flags...)
+	m.files = readFiles(t, m.dir)
 	return m
 }
 

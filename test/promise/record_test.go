@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -43,7 +44,7 @@ func (r recording) diff(after recording) string {
 	return b.String()
 }
 
-// monitor runs programs with the SDKs of one environment, one at a time. It starts
+// monitor runs programs with the SDKs of one environment and the packages of "libraries". It starts
 // monitor/serve.py on first use, which keeps every SDK module that a program has named.
 type monitor struct {
 	env string
@@ -69,7 +70,7 @@ func (m *monitor) start(t *testing.T) {
 	t.Helper()
 	scripts := filepath.Join(testenv.Root(), "test", "promise", "monitor")
 	readFiles(t, scripts) // so that "go test" does not repeat a result from before they changed
-	cmd := exec.Command(testenv.Bin(t, m.env, "python"), filepath.Join(scripts, "serve.py"))
+	cmd := exec.Command(testenv.Bin(t, m.env, "python"), filepath.Join(scripts, "serve.py"), testenv.SitePackages(t, "libraries"))
 	// Programs see none of the developer's settings or credentials. The virtualenvs hold no
 	// bytecode, and compiling an SDK takes several times longer than importing it.
 	cmd.Env = []string{
@@ -91,16 +92,35 @@ func (m *monitor) start(t *testing.T) {
 // they were installed.
 func (m *monitor) record(t *testing.T, dir string) recording {
 	t.Helper()
+	return m.ask(t, map[string]any{"folders": []string{dir, filepath.Join(dir, "src"), filepath.Join(dir, "..", "outside")}})[0]
+}
+
+// recordAll runs programs from memory in one process, which is many times faster. Their files are
+// top-level modules, and they must undo what they do to a library.
+func (m *monitor) recordAll(t *testing.T, programs []files, withOutputs bool) []recording {
+	t.Helper()
+	all := make([]map[string]string, len(programs))
+	for i, program := range programs {
+		all[i] = map[string]string{}
+		for name, text := range program {
+			all[i][strings.TrimSuffix(path.Base(name), ".py")] = text
+		}
+	}
+	return m.ask(t, map[string]any{"programs": all, "outputs": withOutputs})
+}
+
+func (m *monitor) ask(t *testing.T, request any) []recording {
+	t.Helper()
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.cmd == nil {
 		m.start(t)
 	}
-	must(t, json.NewEncoder(m.in).Encode([]string{dir, filepath.Join(dir, "src"), filepath.Join(dir, "..", "outside")}))
-	var r recording
-	must(t, m.out.Decode(&r))
-	if r.Crash != "" {
-		t.Fatalf("the monitor lost the program in %s: %s", dir, r.Crash)
+	must(t, json.NewEncoder(m.in).Encode(request))
+	var recordings []recording
+	must(t, m.out.Decode(&recordings))
+	if len(recordings) > 0 && recordings[0].Crash != "" {
+		t.Fatalf("the monitor lost %.300v: %s", request, recordings[0].Crash)
 	}
-	return r
+	return recordings
 }

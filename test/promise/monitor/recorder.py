@@ -18,8 +18,8 @@ import pulumi
 import samples
 from google.protobuf import empty_pb2, json_format, struct_pb2
 from google.protobuf.message import Message
-from pulumi.runtime import settings, stack
-from pulumi.runtime.proto import provider_pb2, resource_pb2
+from pulumi.runtime import config, rpc, settings, stack
+from pulumi.runtime.proto import provider_pb2, resource_pb2, source_pb2
 
 # Where a call stands in the source is the one thing that a rewrite may change.
 POSITIONS = ("sourcePosition", "stackTrace")
@@ -37,6 +37,8 @@ def to_struct(values: dict[str, Any]) -> struct_pb2.Struct:
 
 class Monitor:
     """The engine's side of the resource monitor protocol; method names are the protocol's."""
+
+    current: "Monitor"  # that of the program that is running
 
     def __init__(self, words: set[str]) -> None:
         """Take the words of the program's source, which say what outputs it needs."""
@@ -121,23 +123,40 @@ class Monitor:
     Log = SetRootResource = acknowledge  # the engine's own service
 
 
-def learn_classes(monitor: Monitor) -> None:
-    """Show the monitor the class behind each token. The calls themselves pass unchanged."""
+def install() -> None:
+    """Hook into the runtime, once for a process.
+
+    The monitor is shown the class behind each token; the calls themselves pass unchanged. Stack
+    traces are not collected, since no record keeps them and they take a quarter of a run's time.
+    """
     construct = pulumi.Resource.__init__
     invokes = importlib.import_module("pulumi.runtime.invoke")
     invoke = invokes._invoke
 
     def constructing(self: pulumi.Resource, t: str, *args: Any, **kwargs: Any) -> None:
-        monitor.classes[t] = type(self)
+        Monitor.current.classes[t] = type(self)
         construct(self, t, *args, **kwargs)
 
     def invoking(tok: str, props: Any, opts: Any, typ: type | None, **kwargs: Any) -> Any:
         if typ is not None:
-            monitor.classes[tok] = typ
+            Monitor.current.classes[tok] = typ
         return invoke(tok, props, opts, typ, **kwargs)
 
     pulumi.Resource.__init__ = constructing
     invokes._invoke = invoking
+    importlib.import_module("pulumi.runtime.resource")._get_stack_trace = source_pb2.StackTrace
+    samples.supply_required_config()
+
+
+def withhold_outputs() -> None:
+    """Resolve the outputs of resources to None from now on. Decoding them takes a third of a run."""
+
+    def resolve(*args: Any, **_kwargs: Any) -> None:
+        resolvers, custom = args[4:6]
+        rpc.resolve_properties(resolvers, {}, {}, custom)
+
+    Monitor.answer = lambda *_: {}
+    rpc.resolve_outputs = resolve
 
 
 class InlineExecutor(ThreadPoolExecutor):
@@ -157,14 +176,14 @@ def settle(loop: Any) -> None:
         loop.run_forever()
 
 
-def record(folder: Path, words: set[str]) -> dict[str, Any]:
-    """Run folder/__main__.py, and return its requests and the exception that ended it, if any.
+def record(source: bytes | str, folder: Path, words: set[str]) -> dict[str, Any]:
+    """Run source as folder/__main__.py, and return its requests and the exception that ended it, if any.
 
-    The requests are JSON texts in sorted order: the engine does not care which comes first.
+    The requests are JSON texts in sorted order: the engine does not care which comes first. The
+    runtime keeps its state in context variables, so each call needs a new context.
     """
-    monitor = Monitor(words)
-    learn_classes(monitor)
-    samples.supply_required_config()
+    monitor = Monitor.current = Monitor(words)
+    config.CONFIG.set({})
     loop = asyncio.new_event_loop()
     loop.set_default_executor(InlineExecutor())
     loop.set_exception_handler(lambda _loop, _context: None)
@@ -173,10 +192,9 @@ def record(folder: Path, words: set[str]) -> dict[str, Any]:
 
     def program() -> None:
         # A dynamic provider is sent as pickled code, with the name of its file: that must not vary.
-        source = folder / "__main__.py"
         module = sys.modules["__main__"] = types.ModuleType("__main__")
-        module.__file__ = str(source)
-        exec(compile(source.read_bytes(), source.name, "exec"), vars(module))
+        module.__file__ = str(folder / "__main__.py")
+        exec(compile(source, "__main__.py", "exec"), vars(module))
 
     result: dict[str, Any] = {}
     try:
@@ -185,6 +203,7 @@ def record(folder: Path, words: set[str]) -> dict[str, Any]:
         result["exception"] = type(error).__name__
         result["traceback"] = "".join(traceback.format_exception(error, limit=-4, chain=False))
     settle(loop)
+    loop.close()
     texts = (json.dumps(request, sort_keys=True) for request in monitor.requests)
     result["requests"] = sorted(text.replace(str(folder), "$PROGRAM") for text in texts)
     return result

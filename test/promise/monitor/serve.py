@@ -1,13 +1,20 @@
 """Run Pulumi programs under the recording monitor, many for each start of Python.
 
-Each line of stdin is a JSON list of folders: the one with the program's __main__.py, then any
-more to import from. Each line of stdout is what that program did, as recorder.record describes
-it. A program runs in a forked child, so it shares nothing with the next one but the SDK modules
-that were imported beforehand.
+Each line of stdin is a JSON request, and the answer is a line of stdout: a list of what each of its
+programs did, as recorder.record describes it.
+
+    {"folders": [PROGRAM, ROOT...]}                  one program on disk, and more folders to import from
+    {"programs": [{MODULE: TEXT}], "outputs": BOOL}  many, each with a module __main__
+
+A request runs in a forked child, so it shares nothing with the next one but the SDK modules that
+were imported beforehand. The programs of one request must leave the libraries as they found them.
 """
 
+import contextvars
+import functools
 import gc
 import importlib
+import importlib.machinery
 import json
 import os
 import random
@@ -17,28 +24,43 @@ import signal
 import sys
 import sysconfig
 import traceback
+import types
 import warnings
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import recorder
 import sandbox
 
 CPU_SECONDS = 60
 WALL_SECONDS = 300
+# Slow to import, and so imported before the fork, by the word that names them in a program.
+LIBRARIES = {
+    "attrs": ["attrs"],
+    "mock": ["unittest.mock"],
+    "pydantic": ["pydantic.main", "pydantic.fields"],
+    "pytest": ["pytest"],
+}
 SITE = Path(sysconfig.get_path("purelib"))
 
 
-def words_in(folder: Path) -> set[str]:
-    """Return every identifier-like word of the Python files under folder."""
-    text = b"\n".join(path.read_bytes() for path in folder.rglob("*.py") if path.is_file())
-    return set(re.findall(r"[A-Za-z_]\w*", text.decode("latin-1")))
+def words_in(text: str) -> set[str]:
+    """Return every identifier-like word."""
+    return set(re.findall(r"[A-Za-z_]\w*", text))
 
 
+@functools.cache
 def is_sdk(package: str) -> bool:
     """Tell whether a provider's SDK is installed under this name."""
     return package.startswith("pulumi_") and (SITE / package).is_dir()
+
+
+@functools.cache
+def folders_in(path: str) -> set[str]:
+    """Return the names of the folders in path."""
+    return {entry.name for entry in os.scandir(path) if entry.is_dir()}
 
 
 def preload(package: str, words: set[str]) -> None:
@@ -47,13 +69,64 @@ def preload(package: str, words: set[str]) -> None:
     with suppress(Exception):
         module = importlib.import_module(package)
         hasattr(module, "anything")  # makes a lazy module load
-        for entry in os.scandir(module.__path__[0]):
-            if entry.name in words and entry.is_dir():
-                preload(f"{package}.{entry.name}", words)
+        for name in sorted(folders_in(module.__path__[0]) & words):
+            preload(f"{package}.{name}", words)
 
 
-def run_child(folder: Path, roots: list[str], words: set[str], result: int) -> NoReturn:
-    """Run the program, and write to the file descriptor result its record and then its new modules."""
+class MemoryImporter:
+    """Imports modules from their text."""
+
+    def __init__(self, modules: dict[str, str]) -> None:
+        """Take the text of each module, by name."""
+        self.modules = modules
+
+    def find_spec(self, name: str, *_: object) -> importlib.machinery.ModuleSpec | None:
+        """Claim the modules that were given."""
+        return importlib.machinery.ModuleSpec(name, self) if name in self.modules else None
+
+    def create_module(self, _spec: object) -> None:
+        """Ask for an ordinary module."""
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        """Run the module's text."""
+        exec(compile_module(module.__name__, self.modules[module.__name__]), vars(module))
+
+
+@functools.lru_cache(maxsize=8)
+def compile_module(name: str, text: str) -> types.CodeType:
+    """Compile a module; neighbouring programs have some in common."""
+    return compile(text, f"{name}.py", "exec")
+
+
+def record_folder(folders: list[str], words: set[str]) -> dict[str, Any]:
+    """Run the program in the first folder."""
+    folder = Path(folders[0])
+    os.chdir(folder)
+    sys.path[:1] = folders
+    return contextvars.Context().run(recorder.record, (folder / "__main__.py").read_bytes(), folder, words)
+
+
+def record_modules(modules: dict[str, str]) -> dict[str, Any]:
+    """Run a program from memory, and forget its modules."""
+    importer = MemoryImporter(modules)
+    sys.meta_path.insert(0, importer)
+    words = words_in("\n".join(modules.values()))
+    record = contextvars.Context().run(recorder.record, modules["__main__"], Path("/program"), words)
+    sys.meta_path.remove(importer)
+    for name in modules:
+        sys.modules.pop(name, None)
+    return record
+
+
+def record_all(programs: list[dict[str, str]], *, outputs: bool) -> list[dict[str, Any]]:
+    """Run programs from memory, one after another."""
+    if not outputs:
+        recorder.withhold_outputs()
+    return [record_modules(modules) for modules in programs]
+
+
+def run_child(work: Callable[[], list[dict[str, Any]]], result: int) -> NoReturn:
+    """Write to the file descriptor result the records that work returns, and then the new modules."""
     status = 1
     try:
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
@@ -62,12 +135,10 @@ def run_child(folder: Path, roots: list[str], words: set[str], result: int) -> N
         os.dup2(null, sys.stdin.fileno())
         os.dup2(null, sys.stdout.fileno())
         sys.dont_write_bytecode = True
-        os.chdir(folder)
-        sys.path[:1] = [str(folder), *roots]
         random.seed(0)
         sandbox.enter()
         known = set(sys.modules)
-        record = json.dumps(recorder.record(folder, words))
+        record = json.dumps(work())
         with os.fdopen(result, "w") as out:
             print(record, *(name for name in sys.modules if name not in known), sep="\n", file=out)
         status = 0
@@ -76,17 +147,30 @@ def run_child(folder: Path, roots: list[str], words: set[str], result: int) -> N
     os._exit(status)
 
 
-def run(folder: Path, roots: list[str]) -> str:
-    """Return the record of one program, as JSON."""
-    words = words_in(folder)
+def answer(request: dict[str, Any]) -> str:
+    """Return the records of a request's programs, as JSON."""
+    if folders := request.get("folders"):
+        paths = (path for path in Path(folders[0]).rglob("*.py") if path.is_file())
+        words = words_in("\n".join(path.read_text("latin-1") for path in paths))
+        return run(lambda: [record_folder(folders, words)], words)
+    programs = request["programs"]
+    words = words_in("\n".join(text for modules in programs for text in modules.values()))
+    return run(lambda: record_all(programs, outputs=request["outputs"]), words)
+
+
+def run(work: Callable[[], list[dict[str, Any]]], words: set[str]) -> str:
+    """Do the work in a child that has the SDK modules among words, and return its result as JSON."""
     for word in sorted(words):
         if is_sdk(word):
             preload(word, words)
+        elif word in LIBRARIES:
+            for name in LIBRARIES[word]:
+                importlib.import_module(name)
     gc.freeze()
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
-        run_child(folder, roots, words, writer)
+        run_child(work, writer)
     os.close(writer)
     with os.fdopen(reader) as pipe:
         record, _, imported = pipe.read().partition("\n")
@@ -96,16 +180,17 @@ def run(folder: Path, roots: list[str]) -> str:
         if is_sdk(name.partition(".")[0]):
             with suppress(Exception):
                 importlib.import_module(name)
-    return record if status == 0 else json.dumps({"crash": f"exit status {status}"})
+    return record if status == 0 else json.dumps([{"crash": f"exit status {status}"}])
 
 
 def main() -> None:
-    """Answer each line of stdin."""
+    """Answer each line of stdin. The arguments are more folders with installed packages."""
     warnings.simplefilter("ignore")
     gc.disable()  # collections would dominate the import of a large SDK
+    sys.path.extend(sys.argv[1:])
+    recorder.install()
     for line in sys.stdin:
-        folder, *roots = json.loads(line)
-        print(run(Path(folder), roots), flush=True)
+        print(answer(json.loads(line)), flush=True)
 
 
 if __name__ == "__main__":

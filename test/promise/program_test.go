@@ -28,7 +28,7 @@ var styles = []string{"camel", "snake"}
 type files map[string]string
 
 // write puts the files in a new repository and returns its folder. A path may start with "../"
-// to be outside the repository.
+// to be outside the repository, and the text "-> PATH" makes a symbolic link.
 func (f files) write(t *testing.T) string {
 	t.Helper()
 	dir := filepath.Join(t.TempDir(), "project")
@@ -36,7 +36,11 @@ func (f files) write(t *testing.T) string {
 	for name, text := range f {
 		path := filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-		must(t, os.WriteFile(path, []byte(text), 0o644))
+		if target, isLink := strings.CutPrefix(text, "-> "); isLink {
+			must(t, os.Symlink(strings.TrimSpace(target), path))
+		} else {
+			must(t, os.WriteFile(path, []byte(text), 0o644))
+		}
 	}
 	return dir
 }

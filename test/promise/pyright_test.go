@@ -19,7 +19,7 @@ func TestSnakeCasePassesPyright(t *testing.T) {
 	t.Parallel()
 	const generated, wantClean = 40, 100
 	programs := map[string]files{}
-	for _, c := range loadCases(t, "cases/*.txtar") {
+	for _, c := range append(loadCases(t, "cases/*.txtar"), loadCases(t, "typing.txtar")...) {
 		if c.env() == "current" && c.settings["flags"] == nil && c.settings["raises"] == nil {
 			programs[c.name] = c.files
 		}
@@ -67,7 +67,7 @@ func pyright(t *testing.T, tree files) files {
 	const control = "control.py"
 	tree = maps.Clone(tree)
 	tree[control] = "from pulumi_gcp import storage\nstorage.Bucket('b', website={'notFoundPage': 'x'})\n"
-	tree["pyrightconfig.json"] = `{"typeCheckingMode": "standard"}`
+	tree["pyrightconfig.json"] = fmt.Sprintf(`{"typeCheckingMode": "standard", "extraPaths": [%q]}`, testenv.SitePackages(t, "libraries"))
 	dir, err := filepath.EvalSymlinks(tree.write(t))
 	must(t, err)
 	// The wheel's own launcher asks a registry for newer versions; the program that it bundles does not.

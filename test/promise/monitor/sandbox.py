@@ -7,6 +7,8 @@ against hostile code.
 import _posixsubprocess
 import socket
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 import grpc
@@ -29,6 +31,7 @@ FORBIDDEN = frozenset(
         "subprocess.Popen",
     }
 )
+_is_closed = False
 
 
 class ForbiddenError(RuntimeError):
@@ -42,7 +45,7 @@ def refuse(*_args: object, **_kwargs: object) -> NoReturn:
 
 def audit(event: str, args: tuple[Any, ...]) -> None:
     """Refuse the forbidden events. An event loop needs a pair of local sockets, so those pass."""
-    if event in FORBIDDEN or (event == "socket.__new__" and args[1] != socket.AF_UNIX):
+    if _is_closed and (event in FORBIDDEN or (event == "socket.__new__" and args[1] != socket.AF_UNIX)):
         raise ForbiddenError(event)
 
 
@@ -68,8 +71,19 @@ class IdleServer:
         """Stop nothing."""
 
 
-def enter() -> None:
-    """Close the sandbox around this process, for the rest of its life."""
+@contextmanager
+def closed() -> Iterator[None]:
+    """Refuse the forbidden events while a program runs."""
+    global _is_closed
+    _is_closed = True
+    try:
+        yield
+    finally:
+        _is_closed = False
+
+
+def install() -> None:
+    """Put the sandbox around this process, once."""
     _posixsubprocess.fork_exec = refuse
     for module in (grpc, grpc.aio):
         module.insecure_channel = module.secure_channel = refuse

@@ -8,8 +8,11 @@ programs did, as recorder.record describes it.
 
 A request runs in a forked child, so it shares nothing with the next one but the SDK modules that
 were imported beforehand. The programs of one request must leave the libraries as they found them.
+A fork costs several times what a small program does, so one that has no means to change a library
+runs in this process.
 """
 
+import ast
 import contextvars
 import functools
 import gc
@@ -43,6 +46,11 @@ LIBRARIES = {
     "pydantic": ["pydantic.main", "pydantic.fields"],
     "pytest": ["pytest"],
 }
+# With only these and the SDKs, and none of these words, a program changes a library only by assignment.
+HARMLESS_MODULES = {"__future__", "abc", "collections", "copy", "dataclasses", "enum", "functools", "itertools"}
+HARMLESS_MODULES |= {"json", "os", "pulumi", "typing"}
+HARMFUL_WORDS = {"__dict__", "__import__", "__setattr__", "delattr", "dynamic", "environ", "eval", "exec"}
+HARMFUL_WORDS |= {"putenv", "runtime", "setattr", "vars"}
 SITE = Path(sysconfig.get_path("purelib"))
 
 
@@ -125,20 +133,65 @@ def record_all(programs: list[dict[str, str]], *, outputs: bool) -> list[dict[st
     return [record_modules(modules) for modules in programs]
 
 
+def is_harmless(folder: Path, texts: list[bytes], words: set[str]) -> bool:
+    """Tell whether the program with these files surely leaves the process as it finds it."""
+
+    def may_import(name: str) -> bool:
+        top = name.partition(".")[0]
+        return top in HARMLESS_MODULES or is_sdk(top) or top in own
+
+    def harmless(node: ast.AST) -> bool:
+        match node:
+            case ast.Import(names=names):
+                return all(may_import(alias.name) for alias in names)
+            case ast.ImportFrom(module=module, level=level):
+                return level > 0 or may_import(module)
+            case ast.Attribute(ctx=ast.Store() | ast.Del(), value=owner):
+                return isinstance(owner, ast.Name) and owner.id == "self"
+        return True
+
+    own = own_modules(folder)
+    if words & HARMFUL_WORDS or any(is_sdk(name) or name in sys.modules for name in own):
+        return False
+    try:
+        return all(harmless(node) for text in texts for node in ast.walk(ast.parse(text)))
+    except (SyntaxError, ValueError):
+        return False
+
+
+def own_modules(folder: Path) -> set[str]:
+    """Return the top-level modules in folder, but for the entry point. A link may lead anywhere."""
+    return {path.stem for path in folder.iterdir() if not path.is_symlink()} - {"__main__"}
+
+
+def run_here(folders: list[str], words: set[str]) -> str:
+    """Run a harmless program in this process, and return its record as JSON."""
+    path, own = sys.path[:], own_modules(Path(folders[0]))
+    signal.alarm(WALL_SECONDS)
+    sys.dont_write_bytecode = True
+    with sandbox.closed():
+        record = record_folder(folders, words)
+    sys.dont_write_bytecode = False
+    signal.alarm(0)
+    os.chdir(SITE)
+    sys.path[:] = path
+    for name in [name for name in sys.modules if name.partition(".")[0] in own]:
+        del sys.modules[name]
+    gc.collect()
+    return json.dumps([record])
+
+
 def run_child(work: Callable[[], list[dict[str, Any]]], result: int) -> NoReturn:
     """Write to the file descriptor result the records that work returns, and then the new modules."""
     status = 1
     try:
         resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
         signal.alarm(WALL_SECONDS)
-        null = os.open(os.devnull, os.O_RDWR)
-        os.dup2(null, sys.stdin.fileno())
-        os.dup2(null, sys.stdout.fileno())
         sys.dont_write_bytecode = True
         random.seed(0)
-        sandbox.enter()
         known = set(sys.modules)
-        record = json.dumps(work())
+        with sandbox.closed():
+            record = json.dumps(work())
         with os.fdopen(result, "w") as out:
             print(record, *(name for name in sys.modules if name not in known), sep="\n", file=out)
         status = 0
@@ -150,23 +203,30 @@ def run_child(work: Callable[[], list[dict[str, Any]]], result: int) -> NoReturn
 def answer(request: dict[str, Any]) -> str:
     """Return the records of a request's programs, as JSON."""
     if folders := request.get("folders"):
-        paths = (path for path in Path(folders[0]).rglob("*.py") if path.is_file())
-        words = words_in("\n".join(path.read_text("latin-1") for path in paths))
-        return run(lambda: [record_folder(folders, words)], words)
+        folder = Path(folders[0])
+        texts = [path.read_bytes() for path in folder.rglob("*.py") if path.is_file()]
+        words = words_in(b"\n".join(texts).decode("latin-1"))
+        prepare(words)
+        if is_harmless(folder, texts, words):
+            return run_here(folders, words)
+        return run_forked(lambda: [record_folder(folders, words)])
     programs = request["programs"]
-    words = words_in("\n".join(text for modules in programs for text in modules.values()))
-    return run(lambda: record_all(programs, outputs=request["outputs"]), words)
+    prepare(words_in("\n".join(text for modules in programs for text in modules.values())))
+    return run_forked(lambda: record_all(programs, outputs=request["outputs"]))
 
 
-def run(work: Callable[[], list[dict[str, Any]]], words: set[str]) -> str:
-    """Do the work in a child that has the SDK modules among words, and return its result as JSON."""
+def prepare(words: set[str]) -> None:
+    """Import the SDK modules and the libraries among words."""
     for word in sorted(words):
         if is_sdk(word):
             preload(word, words)
-        elif word in LIBRARIES:
-            for name in LIBRARIES[word]:
-                importlib.import_module(name)
+        for name in LIBRARIES.get(word, []):
+            importlib.import_module(name)
     gc.freeze()
+
+
+def run_forked(work: Callable[[], list[dict[str, Any]]]) -> str:
+    """Do the work in a child, and return its result as JSON."""
     reader, writer = os.pipe()
     child = os.fork()
     if child == 0:
@@ -189,8 +249,14 @@ def main() -> None:
     gc.disable()  # collections would dominate the import of a large SDK
     sys.path.extend(sys.argv[1:])
     recorder.install()
-    for line in sys.stdin:
-        print(answer(json.loads(line)), flush=True)
+    sandbox.install()
+    # Programs must neither read the requests nor print among the answers.
+    with os.fdopen(os.dup(0)) as requests, os.fdopen(os.dup(1), "w") as answers:
+        null = os.open(os.devnull, os.O_RDWR)
+        os.dup2(null, 0)
+        os.dup2(null, 1)
+        for line in requests:
+            print(answer(json.loads(line)), file=answers, flush=True)
 
 
 if __name__ == "__main__":

@@ -317,7 +317,7 @@ func (d *derivation) visible(b *block, test func(variable) bool) []variable {
 
 // variable picks one that b can see, or defines one at the top of the module.
 func (d *derivation) variable(b *block, sort string, assignable bool) variable {
-	found := d.visible(b, func(v variable) bool { return v.sort == sort && v.call == "" && !(assignable && v.fixed) })
+	found := d.visible(b, func(v variable) bool { return v.sort == sort && v.call == "" && (!assignable || !v.fixed) })
 	if len(found) > 0 && d.chance(92) {
 		return pick(&d.generator, found)
 	}

@@ -48,4 +48,3 @@ func TestGeneratedPrograms(t *testing.T) {
 		})
 	}
 }
-

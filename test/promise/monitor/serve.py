@@ -141,13 +141,12 @@ def is_harmless(folder: Path, texts: list[bytes], words: set[str]) -> bool:
         return top in HARMLESS_MODULES or is_sdk(top) or top in own
 
     def harmless(node: ast.AST) -> bool:
-        match node:
-            case ast.Import(names=names):
-                return all(may_import(alias.name) for alias in names)
-            case ast.ImportFrom(module=module, level=level):
-                return level > 0 or may_import(module)
-            case ast.Attribute(ctx=ast.Store() | ast.Del(), value=owner):
-                return isinstance(owner, ast.Name) and owner.id == "self"
+        if isinstance(node, ast.Import):
+            return all(may_import(alias.name) for alias in node.names)
+        if isinstance(node, ast.ImportFrom):
+            return node.level > 0 or may_import(node.module)
+        if isinstance(node, ast.Attribute) and not isinstance(node.ctx, ast.Load):
+            return isinstance(node.value, ast.Name) and node.value.id == "self"
         return True
 
     own = own_modules(folder)

@@ -75,12 +75,15 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 	case bound, method:
 		ev.escape(set{v}, at)
 	case data:
-		if !isCallee(at) {
+		if !isCallee(at) && name != "apply" {
 			return v.attribute(name, at)
 		}
 	}
-	if isCallee(at) {
+	if isCallee(at) || name == "apply" && isOutput(owner) {
 		return set{method{owner, name}}
+	}
+	if owner == (Unknown{Declared: true}) {
+		return union(set{owner}, ev.storedOutside(name))
 	}
 	return union(unknown, ev.storedOutside(name))
 }
@@ -106,11 +109,15 @@ func (ev *evaluator) objectAttribute(o *object, name string, at syntax.Node) set
 	case moduleKind:
 		return ev.moduleAttribute(o, name, at)
 	case outputKind:
-		if isCallee(at) {
+		if isCallee(at) || name == "apply" {
 			return set{method{o, name}}
 		}
 		return ev.derive(o, at, func(inner set) set {
-			ev.use(inner, UseAttribute, at.(*syntax.Attribute).Value)
+			if read, ok := at.(*syntax.Attribute); ok {
+				ev.use(inner, UseAttribute, read.Value)
+			} else {
+				ev.use(inner, UseUnknown, at)
+			}
 			return ev.attributes(inner, name, at)
 		})
 	case listKind, tupleKind, iteratorKind, setKind, dictKind:

@@ -86,9 +86,24 @@ func (ev *evaluator) branch(e syntax.Expr) (yes, no state) {
 	if syntax.LastName(e) == "TYPE_CHECKING" {
 		return ev.fork(e, false, true)
 	}
+	typeTests := ev.typeTests
 	s := ev.probe(e)
 	ev.use(s.vals, UseTruth, e)
+	if call, ok := e.(*syntax.Call); ok && (ev.typeTests > typeTests || slices.ContainsFunc(s.vals, IsUnknown)) {
+		ev.doubtOutputs(call)
+	}
 	return ev.test(e, s, ev.truthOf(s.vals, e))
+}
+
+// doubtOutputs stops taking a variable for an Output once a test such as is_output(x) may have told it from other values.
+func (ev *evaluator) doubtOutputs(test *syntax.Call) {
+	for _, arg := range test.Args {
+		if name, ok := arg.Value.(*syntax.Name); ok {
+			if c := ev.variable(ev.symbol(name)); slices.ContainsFunc(c.vals, isOutput) && ev.isStrong(c) {
+				ev.write(c, content{union(c.vals, unknown), c.flags, c.since})
+			}
+		}
+	}
 }
 
 // truthOf returns the truth test for vals, after running what Python would run for it.
@@ -107,6 +122,8 @@ func (ev *evaluator) truth(v Value) (yes, no bool) {
 		return false, true
 	case scalar:
 		return v.truth()
+	case bound, method:
+		return true, false
 	case *object:
 		switch v.kind {
 		case listKind, tupleKind, setKind, dictKind:
@@ -132,6 +149,9 @@ func undecided(Value) (yes, no bool) { return true, true }
 
 // comparison evaluates the operands, and returns the one that the result tells about.
 func (ev *evaluator) comparison(c *syntax.Compare) (subject, verdict) {
+	if s, test := ev.classComparison(c); test != nil {
+		return s, test
+	}
 	left := ev.probe(c.Operands[0])
 	if len(c.Ops) != 1 {
 		ev.inspect(left.vals, c.Operands[0])
@@ -169,6 +189,26 @@ func (ev *evaluator) comparison(c *syntax.Compare) (subject, verdict) {
 		}
 	}
 	if op == "is not" || op == "!=" || op == "not in" {
+		return s, test.negated()
+	}
+	return s, test
+}
+
+// classComparison evaluates "type(x) is T" and its like, and returns no verdict for another comparison.
+func (ev *evaluator) classComparison(c *syntax.Compare) (subject, verdict) {
+	call, _ := c.Operands[0].(*syntax.Call)
+	if call == nil || len(c.Ops) != 1 || len(call.Args) != 1 || call.Args[0].Position() != 0 || syntax.LastName(call.Func) != "type" ||
+		!slices.Equal(ev.eval(call.Func), set{External{"type"}}) {
+		return subject{}, nil
+	}
+	s := ev.probe(call.Args[0].Value)
+	ev.use(s.vals, UseTypeTest, s.expr)
+	isInstance := ev.instanceTest(ev.eval(c.Operands[1]))
+	test := verdict(func(v Value) (yes, no bool) {
+		yes, _ = isInstance(v)
+		return yes, true
+	})
+	if op := c.Ops[0]; op == "is not" || op == "!=" || op == "not in" {
 		return s, test.negated()
 	}
 	return s, test
@@ -335,7 +375,7 @@ var builtinClasses = map[string][]string{
 // instanceTest returns isinstance for a class, or a tuple of them.
 func (ev *evaluator) instanceTest(classes set) verdict {
 	alternatives := []set{classes}
-	if tuple, ok := only[*object](classes); ok && tuple.kind == tupleKind {
+	if tuple, ok := only[*object](classes); ok && tuple.kind <= tupleKind {
 		alternatives = nil
 		for _, it := range ev.items(tuple) {
 			if alternatives = append(alternatives, it.vals); it.optional {

@@ -14,10 +14,24 @@ func (ev *evaluator) withDeclared(vals set, annotation syntax.Expr) set {
 		return vals
 	}
 	declared := ev.declared(ev.program.Mentions(annotation), annotation, 0)
-	if len(WithoutNone(declared)) == 0 {
+	if !ev.isWhole(declared, annotation) {
 		return union(vals, declared)
 	}
 	return union(union(filter(vals, func(v Value) bool { return v != Unknown{} }), set{Unknown{Declared: true}}), declared)
+}
+
+// isWhole reports whether declared is all that an annotation allows. An Output in the annotation of code that runs
+// does not count, since that of a callback often names one where it gets the value inside.
+func (ev *evaluator) isWhole(declared set, annotation syntax.Expr) bool {
+	hasOutput := slices.ContainsFunc(declared, isOutput)
+	return len(WithoutNone(declared)) > 0 && (ev.hypothetical || !hasOutput) &&
+		!slices.ContainsFunc(ev.program.Mentions(annotation), func(m Mention) bool {
+			switch m.Value.(type) {
+			case External, Unknown:
+				return m.Path == nil || m.Path.is(InOutput) && !hasOutput
+			}
+			return m.Path.is(InOutput) && !hasOutput
+		})
 }
 
 // maxDeclaredDepth is how far the containers of an annotation are followed.

@@ -37,7 +37,7 @@ func TestMarkers(t *testing.T) {
 			}
 			p := evaltest.New(evaltest.Catalog(t, "current"), files)
 			for _, f := range archive.Files {
-				checkMarkers(t, p.Resolver(p.File(f.Name)))
+				checkMarkers(t, p.StrictResolver(p.File(f.Name)))
 			}
 		})
 	}

@@ -25,6 +25,7 @@ type evaluator struct {
 	walks     int32
 
 	steps, nextPoll, budget int
+	typeTests               int // how many have been evaluated
 	depth, rounds           int
 
 	loop      *loop
@@ -76,7 +77,7 @@ type place struct {
 	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
 	floor        int32
 	transforming bool
-	ambiguity int // how many calls are running that have several possible functions
+	ambiguity    int // how many calls are running that have several possible functions
 	reentries    int // how many calls are running of functions that were running already
 	escaping     int // how many functions that unknown code calls are running
 }
@@ -206,14 +207,25 @@ func (ev *evaluator) run() set {
 	return nil
 }
 
-// missing is the value of a name, an attribute or a key that is not there. The program raises, and
-// Unknown lets the evaluation go on; but code that is evaluated again may find it then.
+// missing is the value of a name, an attribute or a key that is not there. The program raises, and Unknown
+// lets the evaluation go on. Code that is evaluated again may find it then, and gets Unknown only in the end.
 func (ev *evaluator) missing() set {
-	if ev.region != nil || ev.task != nil && ev.dead == 0 {
-		return nil
+	var r *retry
+	switch {
+	case ev.region != nil:
+		r = &ev.region.retry
+	case ev.task != nil && ev.dead == 0:
+		r = &ev.task.retry
 	}
-	return unknown
+	if r == nil || r.last {
+		return unknown
+	}
+	r.missed = true
+	return nil
 }
+
+// retry says that code has found something missing, and that it will not be evaluated in the hope of finding it again.
+type retry struct{ missed, last bool }
 
 func (ev *evaluator) orMissing(s set) set {
 	if len(s) == 0 {

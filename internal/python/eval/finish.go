@@ -254,9 +254,6 @@ func (ev *evaluator) logObject(o *object) {
 	}
 	for _, e := range o.entries {
 		for _, v := range e.ever() {
-			if _, isScalar := v.(scalar); isScalar {
-				v = Plain{}
-			}
 			l.parts = appendNew(l.parts, partNote{container: o.view, part: viewOf(v), step: stepOf(o, e)})
 		}
 	}

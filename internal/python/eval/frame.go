@@ -12,6 +12,7 @@ type frame struct {
 	parent *frame // the one that it is defined in
 	vars   []*cell
 	born   int32
+	dead   int // how dead the code was that started it
 	// shared keeps the variables that inner functions use; for a module, all of them.
 	shared *object
 	class  *object // what a class body becomes
@@ -25,7 +26,7 @@ func (ev *evaluator) newFrame(n syntax.Node, scope *index.Scope, f *file, parent
 	if ev.summaries != nil && ev.summaries.frames[key] != nil {
 		return ev.summaries.frames[key]
 	}
-	made := &frame{scope: scope, file: f, parent: parent, vars: make([]*cell, len(scope.Variables)), born: ev.tick()}
+	made := &frame{scope: scope, file: f, parent: parent, vars: make([]*cell, len(scope.Variables)), born: ev.tick(), dead: ev.dead}
 	for _, sym := range scope.Variables {
 		if sym.Captured && scope.Parent != nil {
 			made.shared = &object{storage: &storage{multiple: ev.summaries != nil}}

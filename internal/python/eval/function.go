@@ -215,8 +215,15 @@ func (ev *evaluator) body(fn syntax.Node) set {
 		end = unknown
 	}
 	ev.block(def.Body)
-	result := ev.withDeclared(ev.merge(append(ev.exits.returns, outcome{ev.state, end})...), def.Returns)
-	ev.record(def, result)
+	outcomes := append(ev.exits.returns, outcome{ev.state, end})
+	result := ev.withDeclared(ev.merge(outcomes...), def.Returns)
+	// An annotation of the result must allow for what other arguments would give.
+	ev.record(def, each(outcomes, func(o outcome) set {
+		if o.reachable() {
+			return o.vals
+		}
+		return nil
+	}))
 	return result
 }
 

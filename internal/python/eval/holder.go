@@ -61,6 +61,9 @@ func (r *Resolver) Held(h Holder) []Value {
 	if h.Kind == Variable {
 		for _, bind := range s.Symbol(h.Node).Binds {
 			all.add(r.recorded(bind)...)
+			if p, ok := bind.(*syntax.Param); ok && p.Default != nil {
+				all.add(r.Values(p.Default)...)
+			}
 		}
 	}
 	f := r.factsOf(s)

@@ -190,12 +190,17 @@ func getAttribute(ev *evaluator, c call) set {
 	found := ev.choose(owners, c.at, func(owner Value) set {
 		return ev.choose(c.arg(1, ""), c.at, func(n Value) set {
 			if name, known := constantString(set{n}); known {
-				return ev.attribute(owner, name, c.at)
+				if _, lacks := ev.attributeTest(set{n})(owner); !lacks {
+					return ev.attribute(owner, name, c.at)
+				} else if isNone(owner) || typeName(owner) != "" && name == "apply" {
+					return c.arg(2, "")
+				}
+				return union(ev.attribute(owner, name, c.at), c.arg(2, ""))
 			}
-			return ev.anyAttribute(owner, n, c.at)
+			return union(ev.anyAttribute(owner, n, c.at), c.arg(2, ""))
 		})
 	})
-	return ev.orMissing(union(found, c.arg(2, "")))
+	return ev.orMissing(found)
 }
 
 // anyAttribute returns the attributes of owner whose name may be name.

@@ -139,6 +139,12 @@ func (ev *evaluator) record(n syntax.Node, vals set) {
 		return
 	}
 	f := ev.frame.file
+	if e, ok := n.(syntax.Expr); ok && ev.dead > ev.frame.dead && ev.frame.parent != nil {
+		// The arguments of this call rule the code out, so they are not the ones that it is for.
+		if root := syntax.RootName(e); root != nil && ev.symbol(root).Scope.Parent != nil && !syntax.IsTarget(e) && !isLibrary(vals) {
+			vals = union(vals, unknown)
+		}
+	}
 	m, rank := &f.marks[n.Serial()], ev.rank()
 	if ev.steps += len(vals) / 8; m.last > 0 {
 		last := &f.log.values[m.last-1]
@@ -169,6 +175,9 @@ func (ev *evaluator) counts(o *object, u *Use) bool {
 
 // use notes what the program does with the containers among vals, and not with what is in them.
 func (ev *evaluator) use(vals set, kind UseKind, at syntax.Node) {
+	if kind == UseTypeTest {
+		ev.typeTests++
+	}
 	for _, v := range vals {
 		if o, ok := v.(*object); ok {
 			ev.noteUse(o, Use{kind, at})
@@ -250,9 +259,6 @@ func (ev *evaluator) holdField(o *object, name string, vals set) {
 func (ev *evaluator) noteHeld(f *file, h Holder, vals set) {
 	if !ev.silent && ev.floor == 0 {
 		for _, v := range vals {
-			if _, isScalar := v.(scalar); isScalar {
-				v = Plain{}
-			}
 			f.log.held = appendNew(f.log.held, heldNote{h, viewOf(v)})
 		}
 	}

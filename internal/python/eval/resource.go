@@ -70,7 +70,9 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 	if class.Provider {
 		ev.readsEarly(union(valuesOf(r.inputs), r.args), c.at)
 	}
-	r.token = str(class.Token, nil)
+	if r.token = str(class.Token, nil); self.class != nil && self.class.intercepted {
+		r.inputs = []item{unknownItem}
+	}
 	ev.registerResource(self, r)
 }
 

@@ -20,6 +20,7 @@ type task struct {
 	reads        []*cell
 	runs         int
 	summaries    *summaries
+	retry
 }
 
 // later evaluates run as a task.
@@ -36,7 +37,7 @@ func (ev *evaluator) later(run func()) {
 		ev.task = t
 		run()
 		ev.task, t.ranAt = outer, ev.tick()
-		if len(t.reads) > 0 {
+		if len(t.reads) > 0 || t.missed {
 			ev.tasks = append(ev.tasks, t)
 		}
 	}
@@ -64,6 +65,12 @@ func (ev *evaluator) runTasks() {
 				again = true
 			}
 		}
+		for i := 0; i < len(ev.tasks) && !again; i++ {
+			if t := ev.tasks[i]; t.missed && !t.last {
+				t.last, t.runs = true, 0
+			}
+		}
+		again = again || slices.ContainsFunc(ev.tasks, func(t *task) bool { return t.runs == 0 })
 	}
 	ev.restore(final)
 	ev.place, ev.tasks = here, nil
@@ -78,7 +85,7 @@ func (ev *evaluator) rerun(t *task) {
 	}
 	ev.restore(t.state)
 	ev.place, ev.task, ev.summaries, ev.lateFrom, t.reads = t.place, t, t.summaries, ev.tick(), nil
-	ev.exits = &exits{}
+	ev.exits, t.missed = &exits{}, false
 	t.run()
 	// A run with summaries sees its own stores too, and so comes to a fixed point.
 	if t.ranAt = ev.tick(); t.summaries != nil {
@@ -132,6 +139,7 @@ type region struct {
 	deferred []*task
 	pass     int
 	grew     bool
+	retry
 }
 
 // mergedCall is all the calls of one function in a region.
@@ -160,9 +168,11 @@ func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (res
 	ev.region, ev.repeated, ev.when = r, true, start.when.sometimes(at)
 	entry := ev.state
 	for r.grew {
-		r.pass, r.grew, r.deferred = r.pass+1, false, nil
+		r.pass, r.grew, r.missed, r.deferred = r.pass+1, false, false, nil
 		result = union(result, body())
-		ev.restore(entry)
+		if ev.restore(entry); !r.grew && r.missed {
+			r.grew, r.last = true, true
+		}
 	}
 	ev.region, ev.place, ev.summaries, ev.state = nil, here, summaries, start
 	for _, c := range r.changed {

@@ -88,3 +88,13 @@ func (p *pass) meantToRaise() (blocks []text.Span) {
 	}
 	return blocks
 }
+
+// isFallback reports whether n runs only after something has turned out to lack an attribute, such as apply.
+func isFallback(n syntax.Node) bool {
+	for ; n != nil; n = n.Parent() {
+		if h, ok := n.(*syntax.Handler); ok && namesError(h.Type, "AttributeError") {
+			return true
+		}
+	}
+	return false
+}

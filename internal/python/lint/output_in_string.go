@@ -52,7 +52,7 @@ func (p *pass) isString(e syntax.Expr) bool {
 // is done with it, and rewrite, given the name of the Output class, returns the edits that fix it.
 func (p *pass) reportOutput(whole syntax.Expr, operands []syntax.Expr, how, remedy string, rewrite func(class string) []text.Edit) {
 	i := slices.IndexFunc(operands, p.isOutput)
-	if i < 0 {
+	if i < 0 || isFallback(whole) {
 		return
 	}
 	found := p.report(operands[i].Range(), "This is an Output, whose value is not known yet, so %s cannot use it.", how)

@@ -37,7 +37,14 @@ func isDunder(name string) bool {
 }
 
 func (ev *evaluator) attributes(owners set, name string, at syntax.Node) set {
-	return ev.orMissing(ev.choose(WithoutNone(owners), at, func(v Value) set { return ev.attribute(v, name, at) }))
+	vals := ev.choose(WithoutNone(owners), at, func(v Value) set { return ev.attribute(v, name, at) })
+	if len(vals) == 0 {
+		// If the program does not raise here, it reads something that has come there unseen.
+		if vals = ev.missing(); vals != nil && ev.dead == 0 && !ev.hypothetical {
+			ev.escape(owners, at)
+		}
+	}
+	return vals
 }
 
 // attribute returns owner.name, or nil if there is none.
@@ -72,7 +79,9 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 		}
 	case scalar:
 		return set{method{v, name}}
-	case bound, method:
+	case bound:
+		ev.escape(set{v.function, v.self}, at)
+	case method:
 		ev.escape(set{v}, at)
 	case data:
 		if !isCallee(at) && name != "apply" {
@@ -142,6 +151,9 @@ func (ev *evaluator) builtinAttribute(o *object, name string, at syntax.Node) se
 		return none(o.at)
 	case o.kind == wrapperKind && o.name == "property":
 		return set{bound{External{"property." + name}, o}}
+	case o.name == "field": // @name.validator, @name.default
+		ev.put(o, named("validator", unknown), true)
+		return unknown
 	case o.kind == libraryKind && o.name == "namespace":
 		return nil
 	case o.kind == libraryKind:
@@ -226,6 +238,9 @@ func (ev *evaluator) setAttribute(owners set, it item, at syntax.Node) {
 		case *object:
 			ev.setObjectAttribute(o, it, at)
 		default:
+			if isDunder(it.key) && slices.ContainsFunc(it.vals, func(v Value) bool { return !isData(v) }) {
+				ev.patch(nil, "", at) // it may be a class of an SDK
+			}
 			ev.storeOutside(at, it.slot, it.vals)
 		}
 		return nil
@@ -240,6 +255,9 @@ func (ev *evaluator) setObjectAttribute(o *object, it item, at syntax.Node) {
 		return
 	case it.key == "__class__", o.kind.isContainer() && o.kind != argsKind:
 		ev.escape(union(set{o}, it.vals), at)
+		return
+	case o.kind == instanceKind && !it.direct && ev.classHas(o.class, "__setattr__"):
+		ev.callHook(o, "__setattr__", at, it.keyValues(), it.vals)
 		return
 	case o.kind == instanceKind && it.keyed && ev.setThroughDescriptor(o, it, at):
 		return

@@ -170,6 +170,9 @@ func (ev *evaluator) comparison(c *syntax.Compare) (subject, verdict) {
 		if _, againstNone := only[Optional](right.vals); !againstNone && op[0] != 'i' {
 			ev.inspect(s.vals, s.expr)
 			ev.inspect(right.vals, right.expr)
+		} else if !isConstantSet(right.vals) { // pydantic copies a dict, and keeps an Args object
+			ev.use(s.vals, UseRead, s.expr)
+			ev.use(right.vals, UseRead, right.expr)
 		}
 		test = func(v Value) (yes, no bool) {
 			yes, no = equals(v, right.vals)

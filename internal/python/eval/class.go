@@ -19,6 +19,7 @@ type class struct {
 	generated   bool                     // it has an __init__ that sets its fields
 	fields      []field
 	members     []string // of an enum
+	subclasses  set
 }
 
 // traits are what a class inherits.
@@ -137,6 +138,7 @@ func (ev *evaluator) addBase(k *class, base *syntax.Arg) {
 		// A base that two parents share comes after both.
 		k.mro = append(slices.DeleteFunc(k.mro, func(v Value) bool { return v != Value(k.object) && slices.Contains(parent.class.mro, v) }), parent.class.mro...)
 		k.inherit(parent.class.traits)
+		parent.class.subclasses = union(parent.class.subclasses, set{k.object})
 		if !ev.silent {
 			parent.file.log.subclasses = append(parent.file.log.subclasses, subclassNote{parent.class.def, k.def})
 		}
@@ -248,11 +250,17 @@ func (ev *evaluator) inherited(k *class, from int, name string, self *object, at
 // fromLibrary returns what self gets from a base that the program does not define, which may be nil.
 func (ev *evaluator) fromLibrary(base Value, name string, self *object, at syntax.Node) set {
 	isCalled := name == "__init__" || isCallee(at)
+	if name == "__subclasses__" {
+		return set{bound{External{"type." + name}, self}}
+	}
 	var function Value
 	switch b := base.(type) {
 	case nil:
 		if function = (External{"object." + name}); !isDunder(name) {
 			return nil
+		} else if !isCalled {
+			ev.escape(set{self}, at)
+			return unknown
 		}
 	case *object:
 		function = method{b, name}
@@ -266,6 +274,9 @@ func (ev *evaluator) fromLibrary(base Value, name string, self *object, at synta
 			return ev.ownOutput(b, self, name, at)
 		}
 	case External:
+		if name == "__setattr__" {
+			b.Name = "object"
+		}
 		if function = (External{b.Name + "." + name}); !isCalled {
 			return unknown
 		}
@@ -400,4 +411,9 @@ func superOf(ev *evaluator, c call) set {
 		ev.escape(set{v}, c.at)
 		return unknown
 	}))
+}
+
+func subclasses(ev *evaluator, c call) set {
+	all := each(c.arg(0, ""), func(v Value) set { return v.(*object).class.subclasses })
+	return set{ev.container(listKind, c.at, "", []item{anyNumberOf(all)})}
 }

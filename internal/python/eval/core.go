@@ -203,11 +203,7 @@ func readStack(required bool) handler {
 func export(ev *evaluator, c call) set {
 	name, value := c.item(0, "name"), c.item(1, "value")
 	ev.inspect(name.vals, c.blame(name))
-	for _, v := range value.vals {
-		if o, ok := v.(*object); ok {
-			ev.noteRead(o, Use{UseRead, c.blame(value)}, true) // a resource is exported with its attributes
-		}
-	}
+	ev.inspectAttributes(value.vals, c.blame(value))
 	if e := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.Export { return &p.Exports }); e != nil {
 		e.Site, e.Name = ev.site(c.at), ev.snapshotOf(name.vals, false)
 		ev.later(func() { e.Value = ev.snapshotOf(value.vals, false) })

@@ -54,6 +54,9 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		if o.kind == classKind && !slices.ContainsFunc(it.vals, isData) || ev.isHidden(o, it.key, u) {
 			continue
 		}
+		if o.kind == moduleKind && u.Kind == UseUnknown {
+			ev.exposeClasses(it.vals, u.Node)
+		}
 		ev.escapeAs(it.vals, u)
 		ev.escapeAs(it.keys, u)
 	}
@@ -139,7 +142,24 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 		}
 		ev.store(c, nil, escaped, true)
 	}
-	ev.outsideTask(u, func() set { return ev.call(f, unknownCall(u.Node)) })
+	ev.outsideTask(u, func() set {
+		made := ev.call(f, unknownCall(u.Node))
+		if _, isClass := viewOf(f).(UserClass); isClass && u.Kind == UseUnknown {
+			ev.noteUnsetFields(made)
+		}
+		return made
+	})
+}
+
+// noteUnsetFields notes the attributes that are None in instances which unknown code makes, and may hand back.
+func (ev *evaluator) noteUnsetFields(instances set) {
+	for _, v := range filter(instances, isUserInstance) {
+		for _, it := range ev.items(v.(*object)) {
+			if nones := filter(it.vals, isNone); it.keyed && len(nones) > 0 {
+				ev.store(&ev.entryAt(ev.outside, it.key).cell, nones, 0, true)
+			}
+		}
+	}
 }
 
 // maxEscaping is how deep calls by unknown code nest before they are summarized.
@@ -165,6 +185,7 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 
 func (ev *evaluator) escapeArguments(c call) {
 	ev.readKeywords(c)
+	ev.loosenTransformations(c)
 	for _, it := range c.args {
 		ev.escape(it.vals, c.blame(it))
 	}
@@ -183,6 +204,7 @@ func (ev *evaluator) callUnknown(c call) set {
 // options, and nothing of the resources that they name.
 func (ev *evaluator) callProvider(c call) set {
 	ev.readKeywords(c)
+	ev.loosenTransformations(c)
 	for _, it := range c.args {
 		ev.escape(filter(it.vals, func(v Value) bool {
 			o, ok := v.(*object)
@@ -274,6 +296,15 @@ func (ev *evaluator) inspect(vals set, at syntax.Node) {
 	for _, v := range vals {
 		if o, ok := v.(*object); ok && o.kind <= libraryKind {
 			ev.noteRead(o, Use{UseRead, at}, false)
+		}
+	}
+}
+
+// inspectAttributes is inspect for code that also looks at the attributes of any instance.
+func (ev *evaluator) inspectAttributes(vals set, at syntax.Node) {
+	for _, v := range vals {
+		if o, ok := v.(*object); ok {
+			ev.noteRead(o, Use{UseRead, at}, true)
 		}
 	}
 }

@@ -46,6 +46,7 @@ type evaluator struct {
 	escapedMethods map[bound]*cell
 	contexts       map[callPath]*callPath
 	classes        map[*syntax.ClassDef]*class
+	keyStoreCount  int
 	keyStores      map[string]int32
 	outside        *object // what the program stores into unknown values
 	tracer         *object

@@ -39,8 +39,11 @@ func (ev *evaluator) compute(e syntax.Expr) set {
 	case *syntax.Attribute:
 		owners := ev.eval(e.Value)
 		ev.use(owners, UseAttribute, e.Value)
+		stores := ev.keyStoreCount
 		vals := ev.attributes(owners, e.Attr.Text, e)
-		ev.owners = owners
+		if ev.owners = owners; ev.keyStoreCount != stores { // a property that changes something
+			return vals
+		}
 		return ev.withFacts(e, vals)
 	case *syntax.Subscript:
 		owners := ev.eval(e.Value)

@@ -157,7 +157,10 @@ func (ev *evaluator) setFields(k *class, self *object, c call) {
 		if !given[i].present() {
 			vals = union(vals, each(f.value, func(v Value) set { return ev.defaultOf(v, c.at) }))
 		}
-		if checks := ev.settings(f.value, "converter", "validator"); len(checks) > 0 {
+		if converters := WithoutNone(ev.settings(f.value, "converter")); len(converters) > 0 {
+			vals = ev.callAny(converters, callWith(c.at, ev.orMissing(vals)))
+		}
+		if checks := ev.settings(f.value, "validator"); len(checks) > 0 {
 			ev.escape(union(vals, checks), c.at)
 			vals = union(vals, unknown)
 		}

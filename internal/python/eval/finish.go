@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -193,6 +194,9 @@ func (ev *evaluator) spreadUses() {
 		}
 	}
 	for queue := slices.Clone(ev.containers); len(queue) > 0; queue = queue[1:] {
+		if o := queue[0]; len(o.sources) > 0 && o.mixesKeys() {
+			ev.noteUse(o, Use{UseRead, o.at})
+		}
 		for _, source := range queue[0].sources {
 			for _, u := range queue[0].uses {
 				if !slices.ContainsFunc(source.uses, func(own Use) bool { return own.Kind == u.Kind }) {
@@ -202,6 +206,20 @@ func (ev *evaluator) spreadUses() {
 			}
 		}
 	}
+}
+
+// mixesKeys reports whether it matters to o how the dicts that it is copied from spell their keys.
+func (o *object) mixesKeys() bool {
+	folded := make(map[string]bool, len(o.entries))
+	return slices.ContainsFunc(o.entries, func(e *entry) bool {
+		if e.history == nil && e.initial == nil {
+			return false
+		}
+		key := strings.ToLower(strings.ReplaceAll(e.key, "_", ""))
+		repeated := folded[key]
+		folded[key] = true
+		return repeated || e.replaces || !e.keyed
+	})
 }
 
 // logObjects logs the uses of every container, and the contents and holders of those that have to do with an SDK.

@@ -93,6 +93,11 @@ func (ev *evaluator) global(sym *index.Symbol) set {
 	if starred := ev.starred(module, sym.Name); starred != nil {
 		return starred
 	}
+	if module.module.IsPackage() && len(sym.Binds) == 0 {
+		if c := ev.modules[ev.program.imports.Submodule(module.module.Module, sym.Name).Path]; c != nil && len(ev.current(c).vals) > 0 {
+			return ev.current(c).vals
+		}
+	}
 	switch {
 	case sym.Name == "__name__" || sym.Name == "__file__":
 		return str(symbolic(sym.Name+":"+module.module.Path), nil)

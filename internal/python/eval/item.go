@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -36,7 +37,7 @@ func itemAt(items []item, index int) set {
 		if most >= want {
 			found.addSet(it.vals)
 		}
-		if most++; !it.optional {
+		if most++; it.isExact() {
 			least++
 		}
 	}
@@ -333,6 +334,9 @@ func (ev *evaluator) setItem(t *syntax.Subscript, owners, keys, vals set, value 
 		case o != nil && o.kind == listKind:
 			ev.setElement(o, t, keys, it)
 		default:
+			if name, known := constantString(keys); v == (External{"sys.modules"}) && known && strings.HasPrefix(name, "pulumi") {
+				ev.patch(nil, "", t)
+			}
 			if _, ok := ev.callHook(v, "__setitem__", t, keys, vals); !ok {
 				ev.storeOutside(t, it.slot, vals)
 			}

@@ -17,7 +17,8 @@ func init() {
 	library = map[string]handler{
 		"str": toText, "int": func(_ *evaluator, c call) set { return toInteger(c.arg(0, ""), c.expr()) },
 		"bool": toBool, "len": length, "isinstance": isInstanceOf, "type": typeOf, "super": superOf,
-		"getattr": getAttribute, "setattr": setAttributeByName, "object.__setattr__": setAttributeByName, "delattr": deleteAttribute,
+		"getattr": getAttribute, "setattr": setAttributeByName(false), "object.__setattr__": setAttributeByName(true),
+		"type.__subclasses__": subclasses, "delattr": deleteAttribute,
 		"vars": variablesOf, "locals": variablesOf, "eval": runText, "exec": runText,
 		"globals": func(ev *evaluator, c call) set { return set{ev.attributesOf(ev.globals(), c.at)} },
 
@@ -136,6 +137,8 @@ func typeOf(ev *evaluator, c call) set {
 	return each(c.arg(0, ""), func(v Value) set {
 		if isUserInstance(v) {
 			return set{v.(*object).class.object}
+		} else if made, ok := viewOf(v).(Instance); ok {
+			return set{Member{made.Resource}}
 		}
 		return unknown
 	})
@@ -226,13 +229,17 @@ func (ev *evaluator) anyAttribute(owner, name Value, at syntax.Node) set {
 	return union(unknown, ev.choose(names, at, func(n Value) set { return ev.attribute(o, n.(scalar).text, at) }))
 }
 
-func setAttributeByName(ev *evaluator, c call) set {
-	ev.use(c.arg(0, ""), UseTypeTest, c.blame(c.item(0, "")))
-	ev.choose(orUnknown(c.arg(1, "")), c.at, func(name Value) set {
-		ev.setAttribute(c.arg(0, ""), item{slot: keySlot(set{name}, nil), vals: c.arg(2, "")}, c.at)
-		return nil
-	})
-	return none(c.at)
+func setAttributeByName(direct bool) handler {
+	return func(ev *evaluator, c call) set {
+		ev.use(c.arg(0, ""), UseTypeTest, c.blame(c.item(0, "")))
+		ev.choose(orUnknown(c.arg(1, "")), c.at, func(name Value) set {
+			it := item{slot: keySlot(set{name}, nil), vals: c.arg(2, "")}
+			it.direct = direct
+			ev.setAttribute(c.arg(0, ""), it, c.at)
+			return nil
+		})
+		return none(c.at)
+	}
 }
 
 func deleteAttribute(ev *evaluator, c call) set {

@@ -229,6 +229,7 @@ func (ev *evaluator) isStale(use factUse) bool {
 // forget ends the facts that a store into o may make untrue. o is nil for an unknown value.
 func (ev *evaluator) forget(o *object, at slot) {
 	now := ev.tick()
+	ev.keyStoreCount++
 	if at.keyed {
 		ev.keyStores[at.key] = now
 	}

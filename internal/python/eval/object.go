@@ -110,10 +110,12 @@ type storage struct {
 
 // slot says what an item is, besides its value.
 type slot struct {
-	key   string // see keyOf
-	keyed bool
-	keys  set  // the key as a value; nil for a keyword or an attribute
-	many  bool // it stands for any number of items
+	key      string // see keyOf
+	keyed    bool
+	keys     set  // the key as a value; nil for a keyword or an attribute
+	many     bool // it stands for any number of items
+	direct   bool // it is stored without regard to __setattr__
+	replaces bool // another item had its key before
 
 	keyAt, valueAt syntax.Node
 	arg            *syntax.Arg // the argument that passes it, in a call
@@ -273,7 +275,7 @@ func withoutRepeats(items []item) []item {
 }
 
 func (old item) replacedBy(it item) item {
-	if it.optional {
+	if old.replaces, it.replaces = true, true; it.optional {
 		old.vals = union(old.vals, it.vals)
 		return old
 	}
@@ -417,6 +419,8 @@ func (ev *evaluator) put(o *object, it item, weak bool) {
 	switch {
 	case it.keyed:
 		e = ev.entryAt(o, it.key)
+		it.replaces = e.history != nil || e.initial != nil
+		e.replaces = it.replaces
 	case ev.summaries != nil:
 		e = ev.restOf(o)
 	default:

@@ -56,12 +56,20 @@ func mock(ev *evaluator, c call) set {
 	if target, ok := constantString(owners); ok && strings.Contains(target, ".") {
 		path := strings.Split(target, ".")
 		owners, names = ev.locateTarget(path[:len(path)-1], c.at), str(path[len(path)-1], nil)
+	} else if s, isText := only[scalar](owners); isText && !s.known() && c.node() != nil && isPatcher(c.node().Func) {
+		ev.patch(nil, "", c.at)
 	}
 	_, rest := c.shift()
 	ev.escapeArguments(rest)
 	it := item{slot: keySlot(orUnknown(names), nil), vals: union(unknown, filter(valuesOf(rest.args), isNone)), optional: true}
 	ev.setAttribute(owners, it, c.at)
 	return unknown
+}
+
+// isPatcher tells mock.patch from the patch of an HTTP client.
+func isPatcher(callee syntax.Expr) bool {
+	method, ok := callee.(*syntax.Attribute)
+	return !ok || method.Attr.Text != "patch" || strings.Contains(syntax.LastName(method.Value), "mock")
 }
 
 // locateTarget follows a dotted path through modules and their attributes.

@@ -109,9 +109,12 @@ func (n *naming) denotes(s *index.Source, scope *index.Scope, e syntax.Expr) set
 	switch e := e.(type) {
 	case *syntax.Name:
 		if sym := scope.Lookup(e.Text); sym != nil && len(sym.Binds) > 0 {
+			if sym.Scope.Parent == nil {
+				return union(n.symbol(s, sym), n.star(s, e.Text, sym.Binds[0].Range().End))
+			}
 			return n.symbol(s, sym)
 		}
-		if vals := n.star(s, e.Text); vals != nil {
+		if vals := n.star(s, e.Text, 0); vals != nil {
 			return vals
 		}
 		return set{External{e.Text}}
@@ -198,7 +201,7 @@ func (n *naming) attribute(owner Value, name string) set {
 				if vals := n.symbol(v.Source, sym); vals != nil { // none for "from . import name" in its own package
 					return vals
 				}
-			} else if vals := n.star(v.Source, name); vals != nil {
+			} else if vals := n.star(v.Source, name, 0); vals != nil {
 				return vals
 			}
 		}
@@ -216,8 +219,8 @@ func (n *naming) attribute(owner Value, name string) set {
 	return unknown
 }
 
-// star returns what the star imports of s give a name, or nil.
-func (n *naming) star(s *index.Source, name string) set {
+// star returns what the star imports of s after an offset give a name, or nil.
+func (n *naming) star(s *index.Source, name string, after int) set {
 	if len(s.StarImports()) == 0 || n.starred[s] {
 		return nil
 	}
@@ -228,6 +231,9 @@ func (n *naming) star(s *index.Source, name string) set {
 	}
 	n.starred[s] = true
 	return each(s.StarImports(), func(stmt *syntax.Import) set {
+		if stmt.Start < after {
+			return nil
+		}
 		return each(n.ImportedModule(stmt), func(v Value) set {
 			m, ok := v.(UserModule)
 			if !ok {
@@ -237,7 +243,7 @@ func (n *naming) star(s *index.Source, name string) set {
 			} else if sym := m.Source.Globals().Symbols[name]; sym != nil && len(sym.Binds) > 0 {
 				return n.symbol(m.Source, sym)
 			}
-			return n.star(m.Source, name)
+			return n.star(m.Source, name, 0)
 		})
 	})
 }

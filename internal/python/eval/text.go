@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,10 +52,17 @@ func (ev *evaluator) joined(separators []string, items []item, at syntax.Expr) s
 	return ev.strings(texts, at)
 }
 
+var attributeField = regexp.MustCompile(`\{\w*[.\[]`)
+
 // format is str.format, for the fields that only name an argument.
 func (ev *evaluator) format(templates set, c call) set {
 	readAs(nil)(ev, c)
 	rest, known := constantString(templates)
+	if !known || attributeField.MatchString(rest) {
+		for _, it := range c.args {
+			ev.inspectAttributes(it.vals, c.blame(it))
+		}
+	}
 	if !known || strings.Contains(rest, "{{") || strings.Contains(rest, "}}") {
 		return str(anyText, c.expr())
 	}
@@ -96,7 +104,7 @@ func (ev *evaluator) percent(templates, values set, at syntax.Expr) set {
 
 func (ev *evaluator) stringMethod(s scalar, name string, c call) set {
 	switch name {
-	case "format":
+	case "format", "format_map":
 		return ev.format(set{s}, c)
 	case "join":
 		return ev.joined([]string{s.text}, ev.iterable(c, 0), c.expr())

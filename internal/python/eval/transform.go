@@ -51,7 +51,7 @@ func (ev *evaluator) transform(self *object, r registration) {
 			inputs = append(inputs, ev.items(o)...)
 		}
 	}
-	if !slices.ContainsFunc(valuesOf(inputs), func(v Value) bool { o, ok := v.(*object); return ok && o.kind.isContainer() }) {
+	if len(self.resource.transformations) == 1 && !slices.ContainsFunc(valuesOf(inputs), func(v Value) bool { o, ok := v.(*object); return ok && o.kind.isContainer() }) {
 		return
 	}
 	for i := range inputs {
@@ -93,6 +93,15 @@ func (ev *evaluator) escapeMoved(inputs []item, results set, callback Value, at 
 			ev.escape(filter(it.vals, func(v Value) bool {
 				return !slices.ContainsFunc(inputs, func(old item) bool { return old.key == it.key && slices.Contains(old.vals, v) })
 			}), at)
+		}
+	}
+}
+
+// loosenTransformations notes the callbacks that unknown code is given as transformations=, and may make options with.
+func (ev *evaluator) loosenTransformations(c call) {
+	for _, it := range c.args {
+		if it.key == "transformations" {
+			ev.store(ev.looseTransformations, ev.elements(it.vals, c.at), 0, true)
 		}
 	}
 }

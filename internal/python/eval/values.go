@@ -55,7 +55,7 @@ func (r *Resolver) libraryName(e syntax.Expr) set {
 		}
 		vals, known := r.library[s.Symbol(e)]
 		if !known {
-			if vals = r.Denotes(e, e); !isLibrary(vals) || len(s.Symbol(e).Binds) > 1 && len(vals) > 1 {
+			if vals = r.Denotes(e, e); !isLibrary(vals) || len(vals) > 1 {
 				vals = nil
 			}
 			r.library[s.Symbol(e)] = vals

@@ -1,6 +1,8 @@
 package migrate
 
 import (
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -178,7 +180,8 @@ func (c *candidate) chooseForm() *hold {
 			return h
 		}
 	}
-	switch first := c.flow.Places[0]; {
+	first := c.flow.Places[max(0, slices.IndexFunc(c.flow.Places, func(p eval.Place) bool { return p.Arg.Value == syntax.Expr(c.call) }))]
+	switch {
 	case own == 0:
 		return nil
 	case own < len(c.flow.Places):

@@ -23,6 +23,8 @@ func (pl *planner) widenField(c *candidate, carrier eval.Carrier) {
 		case takesAnything(mentions, carrier.Path):
 		case i < 0 || mentions[i].Indirect || mentions[i].AlsoDict || c.isChecked():
 			c.block(held(Annotated, annotation, "pydantic checks %s, and would not pass a dict on as it is", what).advise(adviceModel))
+		case slices.ContainsFunc(c.file.heldAt(carrier.Holder, carrier.Path), c.file.r.IsDict):
+			c.block(held(Annotated, annotation, "%s is also given a dict, which pydantic refuses today", what).advise("Pass an Args object there."))
 		case !c.file.hasUnionOperator(annotation) || len(c.file.r.SourceOf(annotation).BindingAt("dict", annotation).Binds) > 0:
 			c.block(held(Annotated, annotation, "pydantic checks %s, whose annotation must take a dict", what).advise("Annotate the field with Union[" + c.class.Name + ", dict]."))
 		default:

@@ -32,7 +32,7 @@ func (test verdict) over(vals set) (yes, no bool) {
 
 // fork returns the states after a test that can be true, can be false, or both.
 func (ev *evaluator) fork(test syntax.Node, canBeTrue, canBeFalse bool) (yes, no state) {
-	yes, no = ev.state, ev.state
+	yes, no = ev.save(), ev.state
 	switch {
 	case canBeTrue == canBeFalse || ev.region != nil:
 		yes.when, no.when = ev.when.split(test)

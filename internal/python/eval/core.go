@@ -206,7 +206,7 @@ func export(ev *evaluator, c call) set {
 	ev.inspectAttributes(value.vals, c.blame(value))
 	if e := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.Export { return &p.Exports }); e != nil {
 		e.Site, e.Name = ev.site(c.at), ev.snapshotOf(name.vals, false)
-		ev.later(func() { e.Value = ev.snapshotOf(value.vals, false) })
+		ev.later(c.at, func() { e.Value = ev.snapshotOf(value.vals, false) })
 	}
 	return none(c.at)
 }

@@ -16,7 +16,9 @@ func (ev *evaluator) escapeAs(vals set, u Use) {
 		case *object:
 			ev.escapeObject(v, u)
 		case bound:
-			ev.callFromOutside(v, u)
+			if u.Kind != UseLimit {
+				ev.callFromOutside(v, u)
+			}
 		case method:
 			ev.escapeAs(set{v.owner}, u)
 		case super:
@@ -30,7 +32,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		o = o.attributeOwner
 	}
 	ev.noteUse(o, u)
-	if ev.has(o, escaped) || o.name == "field" || o == ev.outside {
+	if ev.has(o, escaped) || o.name == "field" || o == ev.outside || u.Kind == UseLimit && o.kind > libraryKind {
 		return
 	}
 	ev.step(u.Node)
@@ -61,7 +63,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		ev.escapeAs(it.keys, u)
 	}
 	ev.escapeAs(o.factory, u)
-	if o.class != nil {
+	if o.class != nil && u.Kind != UseLimit {
 		ev.escapeMethods(o, u)
 	}
 }
@@ -143,7 +145,11 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 		ev.store(c, nil, escaped, true)
 	}
 	ev.outsideTask(u, func() set {
-		made := ev.call(f, unknownCall(u.Node))
+		c := unknownCall(u.Node)
+		if nones := ev.passedAlong; nones != nil {
+			c.args[0].vals, ev.passedAlong = ev.blurred(nones, u.Node), nil
+		}
+		made := ev.call(f, c)
 		if _, isClass := viewOf(f).(UserClass); isClass && u.Kind == UseUnknown {
 			ev.noteUnsetFields(made)
 		}
@@ -167,9 +173,12 @@ const maxEscaping = 3
 
 // outsideTask runs what unknown code may do any number of times, and hands the result to it.
 func (ev *evaluator) outsideTask(u Use, run func() set) {
-	ev.later(func() {
+	ev.later(u.Node, func() {
 		outer, before := ev.place, ev.state
 		ev.escaping, ev.repeated, ev.within, ev.when = ev.escaping+1, true, nil, ev.when.sometimes(u.Node)
+		if ev.hypothetical || !ev.frame.file.reachesPulumi {
+			ev.allow(hypotheticalAllowance)
+		}
 		body := func() set {
 			ev.escapeAs(run(), u)
 			return nil
@@ -186,9 +195,14 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 func (ev *evaluator) escapeArguments(c call) {
 	ev.readKeywords(c)
 	ev.loosenTransformations(c)
+	outer := ev.passedAlong
+	if slices.ContainsFunc(valuesOf(c.args), func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }) {
+		ev.passedAlong = ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
+	}
 	for _, it := range c.args {
 		ev.escape(it.vals, c.blame(it))
 	}
+	ev.passedAlong = outer
 }
 
 // callUnknown calls code that is not evaluated.

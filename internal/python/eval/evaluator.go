@@ -28,15 +28,16 @@ type evaluator struct {
 	typeTests               int // how many have been evaluated
 	depth, rounds           int
 
-	loop      *loop
-	summaries *summaries // set while a fixed point is sought
-	region    *region
-	task      *task
-	tasks     []*task
-	lateFrom  int32 // when the running task began to run again, or 0
-	tries     int
-	stores    []storeRecord // those made under a try
-	owners    set           // what the attribute, item or get that was evaluated last was read from
+	loop             *loop
+	summaries        *summaries // set while a fixed point is sought
+	region           *region
+	task             *task
+	tasks            []*task
+	lateFrom         int32 // when the running task began to run again, or 0
+	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
+	tries            int
+	stores           []storeRecord // those made under a try
+	owners           set           // what the attribute, item or get that was evaluated last was read from
 
 	order          []*file
 	byTree         map[syntax.Node]*file
@@ -78,9 +79,12 @@ type place struct {
 	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
 	floor        int32
 	transforming bool
-	ambiguity    int // how many calls are running that have several possible functions
-	reentries    int // how many calls are running of functions that were running already
-	escaping     int // how many functions that unknown code calls are running
+	// allowance is the step from which calls are no longer followed, or 0; see withAllowance.
+	allowance   int
+	passedAlong set // a None that unknown code is given together with a function, and may call it with
+	ambiguity   int // how many calls are running that have several possible functions
+	reentries   int // how many calls are running of functions that were running already
+	escaping    int // how many functions that unknown code calls are running
 }
 
 // callPath is the calls that are running, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
@@ -108,8 +112,8 @@ func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *callPath 
 // The bounds on an evaluation. A step is about the work of one expression. Past the first budget the
 // program is evaluated again with the calls of each function merged, and past the second not at all.
 const (
-	baseSteps    = 4_000_000
-	stepsPerNode = 100
+	baseSteps    = 1_500_000
+	stepsPerNode = 50
 	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
 	pollEvery    = 4096
 )

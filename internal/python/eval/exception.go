@@ -14,15 +14,17 @@ type storeRecord struct {
 // guarded runs body, and returns the state in which it ends and the one in which it may raise. Since any
 // expression may, that has all that body stores.
 func (ev *evaluator) guarded(at syntax.Node, body func()) (ended, raised state) {
-	start, first := ev.state, len(ev.stores)
-	ev.tries++
+	start, first, outer := ev.save(), len(ev.stores), ev.triedAt
+	ev.tries, ev.triedAt = ev.tries+1, ev.clock
 	body()
-	ev.tries--
+	ev.tries, ev.triedAt = ev.tries-1, outer
 	ended = ev.state
 	ev.join(start, ended) // an object that body makes exists in both, as it was left
 	ev.state = state{ev.at, start.when.sometimes(at), start.dead}
 	for _, s := range ev.stores[first:] {
-		ev.steps++
+		if ev.steps++; s.cell.retired {
+			continue
+		}
 		v := s.change.content
 		if s.change.dead && start.dead == 0 {
 			v.vals, v.flags = filter(v.vals, survives), 0

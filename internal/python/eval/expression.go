@@ -213,7 +213,7 @@ func (ev *evaluator) choose(vals set, at syntax.Node, f func(Value) set) set {
 	case 1:
 		return f(vals[0])
 	}
-	start := ev.state
+	start := ev.save()
 	maybe := start.when.sometimes(at)
 	outcomes := make([]outcome, len(vals))
 	for i, v := range vals {

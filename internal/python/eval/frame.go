@@ -212,3 +212,12 @@ func (ev *evaluator) locals(at syntax.Node) *object {
 	}
 	return ev.container(dictKind, at, "locals", items)
 }
+
+// retire lets joins pass over the variables of a call that has returned.
+func (f *frame) retire() {
+	for _, c := range f.vars {
+		if c != nil && c.local {
+			c.retired = true
+		}
+	}
+}

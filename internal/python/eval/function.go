@@ -57,13 +57,21 @@ func (ev *evaluator) defineFunction(def *syntax.FuncDef) {
 	vals := set{ev.newFunction(def)}
 	for i, d := range slices.Backward(decorators) {
 		// What an unknown decorator returns most likely calls the function.
-		if decorated := ev.callAny(d, callWith(def.Decorators[i], vals)); slices.ContainsFunc(decorated, IsUnknown) {
+		if decorated := ev.decorate(d, vals, def.Decorators[i]); slices.ContainsFunc(decorated, IsUnknown) {
 			vals = union(WithoutNone(decorated), vals)
 		} else {
 			vals = decorated
 		}
 	}
 	ev.bind(def, vals)
+}
+
+// decorate calls a decorator. An unknown one most likely keeps the function for a test, a route or a command.
+func (ev *evaluator) decorate(decorators, functions set, at syntax.Node) set {
+	hypothetical := ev.hypothetical
+	defer func() { ev.hypothetical = hypothetical }()
+	ev.hypothetical = hypothetical || !slices.ContainsFunc(decorators, ev.isEvaluated)
+	return ev.callAny(decorators, callWith(at, functions))
 }
 
 func (ev *evaluator) callFunction(o *object, c call) set {
@@ -80,7 +88,7 @@ func (ev *evaluator) callFunction(o *object, c call) set {
 	case f.scope.Generator:
 		yields := ev.container(iteratorKind, c.at, "yields", nil)
 		ev.holdResult(f, set{yields})
-		ev.later(func() { ev.activate(o, params, c.at, yields) })
+		ev.later(c.at, func() { ev.activate(o, params, c.at, yields) })
 		return set{yields}
 	case def != nil && def.Async:
 		return ev.deferred(implicit{c.at, "coroutine", outputKind}, c.at, false, func() set { return ev.activate(o, params, c.at, nil) })
@@ -130,6 +138,8 @@ func (ev *evaluator) packed(k kind, p *syntax.Param, items []item) *object {
 func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *object) set {
 	f := o.function
 	switch {
+	case ev.allowance != 0 && ev.steps > ev.allowance:
+		return ev.skipCall(params, at, yields)
 	case ev.region != nil:
 		return ev.mergedCall(o, params, at, yields)
 	case f.active > 0 && (f.cyclic || ev.reentries >= maxReentries):
@@ -175,7 +185,9 @@ func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *ob
 	}
 	ev.context, ev.exits = ev.enter(at, o, 0), &exits{yields: yields}
 	ev.frame = ev.newFrame(f.def, f.scope, f.frame.file, f.frame)
-	ev.noteCalled(f.def)
+	if ev.noteCalled(f.def); !f.frame.file.reachesPulumi && outer.frame.file.reachesPulumi {
+		ev.allow(plainAllowance)
+	}
 	for i, p := range syntax.ParamsOf(f.def) {
 		vals := ev.orMissing(params[i])
 		if p.Kind < syntax.VarArgs {
@@ -193,6 +205,9 @@ func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *ob
 	if f.active--; !ev.reachable() {
 		ev.neverReturns(before)
 		result = ev.missing()
+	}
+	if ev.summaries == nil {
+		ev.frame.retire()
 	}
 	ev.place, ev.when = outer, before.when
 	return result

@@ -109,7 +109,7 @@ func (ev *evaluator) itemsOf(v Value, at syntax.Node) []item {
 		case v.sequence:
 			return ev.items(v)
 		case v.kind == dictKind:
-			items := ev.items(v)
+			items := ev.orderedItems(v)
 			for i, it := range items {
 				items[i].vals, items[i].valueAt = it.keyValues(), it.keyAt
 			}
@@ -121,6 +121,17 @@ func (ev *evaluator) itemsOf(v Value, at syntax.Node) []item {
 		}
 	}
 	return []item{anyNumberOf(union(unknown, ev.storedOutside("")))}
+}
+
+// orderedItems is items for a loop over a dict, whose keys may have come in another order than that of its entries.
+func (ev *evaluator) orderedItems(o *object) []item {
+	items := ev.items(o)
+	if ev.has(o, reordered) {
+		for i := range items {
+			items[i].many = true
+		}
+	}
+	return items
 }
 
 func (ev *evaluator) itemsOfInstance(o *object, at syntax.Node) []item {
@@ -237,6 +248,9 @@ func (ev *evaluator) entryOf(o *object, key string) content {
 	found := ev.lookup(o, key)
 	if ev.isOpen(o) {
 		found.vals, found.flags = union(union(found.vals, unknown), ev.storedOutside(key)), absent
+		if o.kind == dictKind && len(o.entries) <= maxRounds { // it may have moved a None from one key to another
+			found.vals = union(found.vals, filter(valuesOf(ev.items(o)), isNone))
+		}
 	}
 	return found
 }

@@ -231,7 +231,7 @@ func (ev *evaluator) lazily(c call, items []item, body func(item)) {
 	if isConsumedAtOnce(c.at) {
 		run()
 	} else {
-		ev.later(run)
+		ev.later(c.at, run)
 	}
 }
 

@@ -86,7 +86,7 @@ func (p *Program) result(j job) *evaluation {
 	return p.evaluations.Get(j, func() *evaluation { return p.evaluate(j) })
 }
 
-// dependents returns s and the files that import it, at any remove. Unless strict, nothing imports a __main__.py.
+// dependents returns s and the files that import both it and Pulumi, at any remove. Unless strict, nothing imports a __main__.py.
 func (p *Program) dependents(s *index.Source, strict bool) (sources []*index.Source) {
 	var paths []string
 	switch {
@@ -101,7 +101,7 @@ func (p *Program) dependents(s *index.Source, strict bool) (sources []*index.Sou
 		paths = p.imports.Graph().Dependents(s.Path)
 	}
 	for _, path := range paths {
-		if source := p.source(path); source != nil {
+		if source := p.source(path); source != nil && (source == s || p.reachesPulumi(source)) {
 			sources = append(sources, source)
 		}
 	}
@@ -155,7 +155,7 @@ func (p *Program) jobsOf(s *index.Source, strict bool) []job {
 func (p *Program) remainderOf(s *index.Source) []job {
 	type query *index.Source
 	return Cached(p, query(s), func() []job {
-		if p.standsAlone(s) {
+		if p.standsAlone(s) || p.preview == nil && !p.reachesPulumi(s) && len(p.programsOf(s, false)) > 0 && len(s.Functions()) > maxPlainFunctions {
 			return nil
 		}
 		if !slices.ContainsFunc(p.results(p.programsOf(s, false)), func(e *evaluation) bool { return e.hasRun(s) }) {
@@ -167,6 +167,9 @@ func (p *Program) remainderOf(s *index.Source) []job {
 		return nil
 	})
 }
+
+// maxPlainFunctions is the size up to which the unused functions of a file that knows nothing of Pulumi are evaluated.
+const maxPlainFunctions = 16
 
 func (e *evaluation) hasRun(s *index.Source) bool {
 	return e.gaveUp != nil || e.logs[s.Tree] != nil && (len(e.logs[s.Tree].values) > 0 || len(s.Calls()) == 0)
@@ -227,7 +230,7 @@ func (p *Program) exportsOf(s *index.Source) (jobs []job) {
 		return append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, s.Tree}})
 	}
 	for _, path := range graph.Importers(s.Path) {
-		if importer := p.source(path); len(importer.Tree.Errors) > 0 {
+		if importer := p.source(path); len(importer.Tree.Errors) > 0 || !p.reachesPulumi(importer) {
 			return append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, p.importOf(s, importer)}})
 		}
 	}
@@ -271,8 +274,9 @@ func (p *Program) IsExported(s *index.Source, name string) bool {
 	if p.preview != nil {
 		return !imports.IsMain(s.Path)
 	}
-	return slices.ContainsFunc(p.dependents(s, true), func(other *index.Source) bool {
-		if other == s {
+	return slices.ContainsFunc(p.imports.Graph().Dependents(s.Path), func(path string) bool {
+		other := p.source(path)
+		if other == s || other == nil {
 			return false
 		}
 		for _, i := range other.Outline().Imports {

@@ -10,10 +10,11 @@ import (
 
 // file is a source in one evaluation.
 type file struct {
-	source  *index.Source
-	symbols []*index.Symbol
-	marks   []mark // by the serial of a node
-	log     *log
+	source        *index.Source
+	symbols       []*index.Symbol
+	marks         []mark // by the serial of a node
+	log           *log
+	reachesPulumi bool
 }
 
 type mark struct {
@@ -104,7 +105,7 @@ type declaration struct {
 func (ev *evaluator) fileOf(s *index.Source) *file {
 	f := ev.byTree[s.Tree]
 	if f == nil {
-		f = &file{source: s, symbols: s.Symbols(), marks: make([]mark, s.Tree.Size), log: &log{}}
+		f = &file{source: s, symbols: s.Symbols(), marks: make([]mark, s.Tree.Size), log: &log{}, reachesPulumi: ev.program.reachesPulumi(s)}
 		ev.byTree[s.Tree], ev.order = f, append(ev.order, f)
 		ev.budget += stepsPerNode * s.Tree.Size
 	}

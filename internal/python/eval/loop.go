@@ -47,7 +47,7 @@ func (ev *evaluator) repeat(at syntax.Node, body func()) {
 	continues := e.continues
 	ev.repeated = true
 	for stable := false; !stable; {
-		head := ev.state
+		head := ev.save()
 		l := &loop{outer: outer, start: ev.tick()}
 		if l.outermost = l.start; outer != nil {
 			l.outermost = outer.outermost
@@ -227,7 +227,7 @@ func (ev *evaluator) comprehension(c *syntax.Comp) set {
 		ev.exits, ev.when = outer, when
 	}
 	if k == iteratorKind && !isConsumedAtOnce(c) {
-		ev.later(run)
+		ev.later(c, run)
 	} else {
 		run()
 	}

@@ -153,7 +153,7 @@ func (*evaluator) addedSlot(keys set, c call) slot {
 // dictView is d.values() or d.items(), which show later changes too.
 func (ev *evaluator) dictView(o *object, pairs bool, at syntax.Node) *object {
 	current := func() []item {
-		items := ev.items(o)
+		items := ev.orderedItems(o)
 		for i, it := range items {
 			if items[i].slot = (slot{many: it.many, valueAt: it.valueAt}); pairs {
 				items[i].vals = set{ev.container(tupleKind, at, "pair", []item{{vals: it.keyValues()}, {vals: it.vals}})}
@@ -166,7 +166,7 @@ func (ev *evaluator) dictView(o *object, pairs bool, at syntax.Node) *object {
 		return ev.container(iteratorKind, at, "view", current())
 	}
 	view := ev.container(iteratorKind, at, "view", nil)
-	ev.later(func() { ev.push(view, current()...) })
+	ev.later(at, func() { ev.push(view, current()...) })
 	return view
 }
 

@@ -60,7 +60,10 @@ func (ev *evaluator) runModule(o *object) {
 	if ev.region != nil {
 		ev.region.modules[o] = ev.region.pass
 	}
-	ev.context, ev.exits, ev.within, ev.repeated = nil, &exits{}, nil, ev.region != nil
+	ev.context, ev.exits, ev.within, ev.repeated, ev.allowance = nil, &exits{}, nil, ev.region != nil, 0
+	if !o.file.reachesPulumi {
+		ev.allow(plainAllowance)
+	}
 	ev.frame = ev.newFrame(source.Tree, source.Globals(), o.file, nil)
 	ev.frame.shared = o
 	if ev.block(source.Tree.Body); !ev.reachable() {
@@ -100,7 +103,7 @@ func (ev *evaluator) importPath(i index.Import, at syntax.Node) (first, last set
 	case rest[0] == "__main__":
 		first, rest = set{ev.main}, rest[1:]
 	default:
-		first, rest = ev.choose(ev.program.topValues(from, i), at, func(v Value) set {
+		first, rest = each(ev.program.topValues(from, i), func(v Value) set {
 			if m, ok := v.(UserModule); ok {
 				return ev.importModule(m.module(), at)
 			}
@@ -109,7 +112,7 @@ func (ev *evaluator) importPath(i index.Import, at syntax.Node) (first, last set
 	}
 	last = first
 	for _, name := range rest {
-		last = ev.choose(last, at, func(v Value) set {
+		last = each(last, func(v Value) set {
 			if o, ok := v.(*object); ok {
 				return ev.importModule(ev.program.imports.Submodule(o.module.Module, name), at)
 			}
@@ -224,7 +227,7 @@ func (ev *evaluator) importDynamically(c call) (set, bool) {
 	found := builder{list: unknown}
 	for _, path := range ev.program.imports.Reach(source.Path, lookup) {
 		// Any number of them may be imported, in any order.
-		before := ev.state
+		before := ev.save()
 		ev.when = before.when.sometimes(c.at)
 		found.addSet(ev.importModule(imports.ModuleOf(path), c.at))
 		ev.dead = before.dead

@@ -101,6 +101,7 @@ type storage struct {
 
 	escapedBy Use   // the use by which it escapes in some version, or zero
 	touchedAt int32 // the last store
+	readAt    int32 // the last read outside a task
 	grewAt    int32 // the last append
 	multiple  bool  // it stands for several objects
 	lazy      bool  // a task fills it
@@ -175,10 +176,28 @@ func (ev *evaluator) allocate(k kind, view Value, at syntax.Node) (o *object, fr
 		ev.repeats(&o.multiple)
 	}
 	o.dead = o.dead && ev.dead > 0
-	if o.own.flags&alive == 0 {
+	if fresh && !isLikelyToChange(k, at) {
+		o.own.content = content{flags: alive, since: o.own.born}
+	} else if o.own.flags&alive == 0 {
 		ev.set(&o.own, content{flags: alive, since: o.own.born})
 	}
 	return o, fresh
+}
+
+// isLikelyToChange reports whether it pays to keep track of the versions in which an object exists. Any other
+// is taken to exist in all, so that a join adds what it was made with to what it has been changed to.
+func isLikelyToChange(k kind, at syntax.Node) bool {
+	switch k {
+	case listKind, dictKind:
+		switch at.Parent().(type) {
+		case *syntax.Item, *syntax.Seq, *syntax.Arg:
+			return false
+		}
+		return true
+	case instanceKind, classKind, moduleKind:
+		return true
+	}
+	return false
 }
 
 // build returns a container or a library's object with these items.
@@ -420,7 +439,9 @@ func (ev *evaluator) put(o *object, it item, weak bool) {
 	case it.keyed:
 		e = ev.entryAt(o, it.key)
 		it.replaces = e.history != nil || e.initial != nil
-		e.replaces = it.replaces
+		if e.replaces = it.replaces; o.kind == dictKind && !e.present() && e != o.entries[len(o.entries)-1] {
+			ev.mark(o, reordered)
+		}
 	case ev.summaries != nil:
 		e = ev.restOf(o)
 	default:

@@ -24,8 +24,8 @@ func (ev *evaluator) output(vals set, at syntax.Node, deep bool) *object {
 // deferred returns an Output, or a coroutine, of what run gives at some later time.
 func (ev *evaluator) deferred(view Value, at syntax.Node, secret bool, run func() set) set {
 	o := ev.emptyOutput(view, at, secret)
-	ev.later(func() {
-		before := ev.state
+	ev.later(at, func() {
+		before := ev.save()
 		vals := run()
 		if ev.dead > before.dead { // it raises, but not here
 			ev.join(before, ev.state)

@@ -162,7 +162,7 @@ func (ev *evaluator) describeResource(m *model.Resource, r registration) {
 		m.Token = optional(r.token)
 	}
 	// Pulumi reads the inputs when the program next waits, so that later changes may count.
-	ev.later(func() { m.Inputs, m.Args = ev.snapshotKeywords(r.inputs, r.at), optional(r.args) })
+	ev.later(r.at, func() { m.Inputs, m.Args = ev.snapshotKeywords(r.inputs, r.at), optional(r.args) })
 }
 
 func (ev *evaluator) invoke(f *catalog.Function, c call) set {
@@ -187,7 +187,7 @@ func (ev *evaluator) invoke(f *catalog.Function, c call) set {
 			m.Options = ev.snapshotOf(WithoutNone(opts), true)
 		}
 		if describe := func() { m.Inputs = ev.snapshotKeywords(inputs, c.at) }; f.OutputForm {
-			ev.later(describe)
+			ev.later(c.at, describe)
 		} else {
 			describe()
 		}

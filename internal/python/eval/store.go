@@ -49,6 +49,7 @@ type cell struct {
 
 	local    bool // no other activation can see it
 	volatile bool // code that may run at any time stores into it
+	retired  bool // it is a local variable of a call that has returned
 	keyless  bool // it is an entry without a known key
 }
 
@@ -96,7 +97,7 @@ func (ev *evaluator) write(c *cell, v content) {
 
 // restore makes s the current state.
 func (ev *evaluator) restore(s state) {
-	if ev.state = s; s.reachable() {
+	if ev.state, ev.savedAt = s, ev.tick(); s.reachable() {
 		ev.load(s.at, nil)
 	}
 }
@@ -128,6 +129,9 @@ func (ev *evaluator) load(to *version, touch func(*cell)) {
 // read returns what a cell holds, and notes that the running loop and task depend on it.
 func (ev *evaluator) read(c *cell) content {
 	v := c.content
+	if c.owner != nil && ev.task == nil {
+		c.owner.readAt = ev.clock
+	}
 	if ev.loop != nil && v.since < ev.loop.start {
 		if c.exposedAt < ev.loop.outermost || v.since < c.exposedSince {
 			c.exposedSince = v.since
@@ -161,11 +165,13 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 		}
 		defer ev.afterLateStore(c, v.vals[len(old.vals):])
 	}
-	c.changedAt, c.history = ev.clock, &change{stored, ev.dead > 0, c.history}
+	if c.changedAt = ev.clock; !c.local || ev.tries > 0 && c.born < ev.triedAt {
+		c.history = &change{stored, ev.dead > 0, c.history}
+	}
 	if c.owner != nil {
 		c.owner.noteChange(c, ev.clock)
 	}
-	if ev.tries > 0 {
+	if ev.tries > 0 && (!c.local || c.born < ev.triedAt) {
 		ev.stores = append(ev.stores, storeRecord{c, c.history})
 	}
 	ev.set(c, v)
@@ -177,11 +183,20 @@ func (ev *evaluator) isStrong(c *cell) bool {
 }
 
 func (ev *evaluator) set(c *cell, v content) {
-	if ev.region != nil && !c.local {
+	switch {
+	case ev.region != nil && !c.local:
 		ev.region.set(c, v)
-	} else {
+	case c.born > ev.savedAt && !c.isOwn(): // no other version has the cell
+		c.content = v
+	default:
 		ev.write(c, v)
 	}
+}
+
+// save returns the current state, for restoring it later.
+func (ev *evaluator) save() state {
+	ev.savedAt = ev.tick()
+	return ev.state
 }
 
 // survives reports whether a value from code that cannot run is kept, so that its way to a resource is
@@ -242,6 +257,9 @@ func (ev *evaluator) join(states ...state) []joined {
 func (ev *evaluator) include(at *version, dead bool) {
 	touched := ev.touched[:0]
 	ev.load(at, func(c *cell) {
+		if c.retired {
+			return
+		}
 		if c.joinStamp != ev.joins {
 			c.joinStamp, c.joinIndex = ev.joins, int32(len(ev.differing))
 			ev.differing = append(ev.differing, joined{c, c.content, c.content})

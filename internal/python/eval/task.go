@@ -13,6 +13,7 @@ import (
 // afterwards, it is evaluated again at the end, where each cell has all that it has held since.
 type task struct {
 	run   func()
+	at    syntax.Node
 	state state
 	place place
 
@@ -24,16 +25,16 @@ type task struct {
 }
 
 // later evaluates run as a task.
-func (ev *evaluator) later(run func()) {
-	before := ev.state
+func (ev *evaluator) later(at syntax.Node, run func()) {
+	before := ev.save()
 	switch {
 	case ev.region != nil:
-		ev.region.deferred = append(ev.region.deferred, &task{run: run, place: ev.place})
+		ev.region.deferred = append(ev.region.deferred, &task{run: run, at: at, place: ev.place})
 		run()
 	case ev.lateFrom != 0 || ev.dead > 0 || ev.silent:
 		run()
 	default:
-		t, outer := &task{run: run, state: before, place: ev.place, start: ev.tick(), runs: 1}, ev.task
+		t, outer := &task{run: run, at: at, state: before, place: ev.place, start: ev.tick(), runs: 1}, ev.task
 		ev.task = t
 		run()
 		ev.task, t.ranAt = outer, ev.tick()
@@ -86,6 +87,9 @@ func (ev *evaluator) rerun(t *task) {
 	ev.restore(t.state)
 	ev.place, ev.task, ev.summaries, ev.lateFrom, t.reads = t.place, t, t.summaries, ev.tick(), nil
 	ev.exits, t.missed = &exits{}, false
+	if ev.allowance != 0 {
+		ev.allowance = ev.steps + plainAllowance
+	}
 	t.run()
 	// A run with summaries sees its own stores too, and so comes to a fixed point.
 	if t.ranAt = ev.tick(); t.summaries != nil {
@@ -115,15 +119,17 @@ func (ev *evaluator) current(c *cell) content {
 }
 
 // afterLateStore deals with what a task stores only when it runs again, too late for the code that
-// reads it. Objects escape. A None cannot be made up for, and the program is evaluated without order.
+// reads it. Objects escape. A None cannot be made up for, and nor can anything that unknown code may have
+// stored in between: then the program is evaluated without order.
 func (ev *evaluator) afterLateStore(c *cell, added set) {
-	if !ev.isLate(c) || c.born > ev.task.start || c.owner != nil && (c.owner.lazy || c.owner == ev.outside.storage) || ev.dead > 0 {
+	if !ev.isLate(c) || c.born > ev.task.start || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
 		return
 	}
+	if !ev.hypothetical && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
+		panic(abort{at: ev.task.at})
+	}
 	for _, v := range added {
-		if origin := NoneOrigin(v); origin != nil && !ev.hypothetical && ev.escaping == 0 {
-			panic(abort{at: origin})
-		} else if o, ok := v.(*object); ok && o.kind != moduleKind {
+		if o, ok := v.(*object); ok && o.kind != moduleKind {
 			ev.escape(set{o}, o.at)
 		}
 	}
@@ -160,7 +166,7 @@ func (r *region) set(c *cell, v content) {
 
 // summarize evaluates body as a region. whole says that nothing follows it.
 func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (result set) {
-	start, here, summaries := ev.state, ev.place, ev.summaries
+	start, here, summaries := ev.save(), ev.place, ev.summaries
 	r := &region{before: map[*cell]content{}, calls: map[*object]*mergedCall{}, modules: map[*object]int{}, grew: true}
 	if ev.context = ev.enter(at, nil, -1); summaries == nil {
 		ev.summaries = newSummaries()

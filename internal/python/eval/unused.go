@@ -8,8 +8,9 @@ import (
 
 // hypothetically runs code that nothing calls, and undoes what it does.
 func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
-	before, outer := ev.state, ev.place
+	before, outer := ev.save(), ev.place
 	ev.hypothetical, ev.context = true, ev.enter(at, nil, 0)
+	ev.allow(hypotheticalAllowance)
 	run()
 	ev.restore(before)
 	ev.place = outer

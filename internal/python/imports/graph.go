@@ -63,14 +63,44 @@ func (r *Resolver) importsOf(file string) (files []string, usesPulumi bool) {
 	if o == nil {
 		return nil, false
 	}
-	for _, i := range o.Imports {
-		files = append(files, r.Runs(file, i)...)
+	return r.edges.Get(file, func() []string {
+		for _, i := range o.Imports {
+			files = append(files, r.Runs(file, i)...)
+		}
+		for _, lookup := range o.Lookups {
+			files = append(files, r.Reach(file, lookup)...)
+		}
+		slices.Sort(files)
+		return slices.Compact(files)
+	}), r.UsesPulumi(file)
+}
+
+// ReachesPulumi reports whether file imports pulumi or an SDK, at any remove.
+func (r *Resolver) ReachesPulumi(file string) bool {
+	if known, ok := r.reaches.Load(file); ok {
+		return known.(bool)
 	}
-	for _, lookup := range o.Lookups {
-		files = append(files, r.Reach(file, lookup)...)
+	if r.UsesPulumi(file) {
+		r.reaches.Store(file, true)
+		return true
 	}
-	slices.Sort(files)
-	return slices.Compact(files), r.UsesPulumi(file)
+	seen := map[string]bool{file: true}
+	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
+		imported, _ := r.importsOf(queue[0])
+		for _, next := range imported {
+			known, ok := r.reaches.Load(next)
+			if ok && known.(bool) || !ok && !seen[next] && r.UsesPulumi(next) {
+				r.reaches.Store(file, true)
+				return true
+			} else if !ok && !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	for other := range seen {
+		r.reaches.Store(other, false)
+	}
+	return false
 }
 
 // UsesPulumi reports whether file itself imports pulumi or an SDK.

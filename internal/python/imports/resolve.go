@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
@@ -62,6 +63,8 @@ type Resolver struct {
 	folders memo.Map[string, *folder]
 	tops    memo.Map[topKey, Top]
 	byName  memo.Value[map[string][]string]
+	edges   memo.Map[string, []string]
+	reaches sync.Map // file → bool
 	graph   memo.Value[*Graph]
 }
 

@@ -203,7 +203,7 @@ func (f *file) describeUse(n syntax.Node) string {
 	case *syntax.Module:
 		return "a file that cannot be read may import it"
 	case *syntax.Import:
-		return "a file with a syntax error imports it"
+		return "it is imported by a file that has a syntax error, or is no part of a Pulumi program"
 	}
 	if arg, ok := n.Parent().(*syntax.Arg); ok {
 		if call, ok := arg.Parent().(*syntax.Call); ok {

@@ -1,0 +1,40 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// A repository may hold an application and its tests beside its infrastructure, and they can be much larger.
+// So code that nothing is seen to call, and code that has nothing to do with Pulumi, gets a number of steps
+// each time that it is entered. A call past that is not followed: its arguments escape, and its result may be anything.
+const (
+	hypotheticalAllowance = 60_000
+	plainAllowance        = 30_000
+)
+
+func (ev *evaluator) allow(steps int) {
+	if ev.region != nil {
+		return // its passes must all do the same
+	}
+	if !ev.frame.file.reachesPulumi {
+		steps = min(steps, plainAllowance)
+	}
+	if ev.allowance == 0 || ev.steps+steps < ev.allowance {
+		ev.allowance = ev.steps + steps
+	}
+}
+
+func (ev *evaluator) skipCall(params []set, at syntax.Node, yields *object) set {
+	ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
+	anything := ev.blurred(none(at), at)
+	if yields != nil {
+		ev.push(yields, anyNumberOf(anything))
+	}
+	return anything
+}
+
+// reachesPulumi reports whether s imports pulumi or an SDK, at any remove.
+func (p *Program) reachesPulumi(s *index.Source) bool { return p.imports.ReachesPulumi(s.Path) }

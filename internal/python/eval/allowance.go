@@ -1,7 +1,9 @@
 package eval
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -13,7 +15,25 @@ import (
 const (
 	hypotheticalAllowance = 60_000
 	plainAllowance        = 30_000
+	// Once a job has spent hypotheticalTotal on code that nothing calls, it follows no more calls from such code.
+	hypotheticalTotal = 300_000
+	// Tests get this fraction of both.
+	testShare = 6
 )
+
+func (ev *evaluator) allowHypothetical() {
+	share := 1
+	if isTest(ev.job.source) {
+		share = testShare
+	}
+	ev.allow(max(1, min(hypotheticalAllowance/share, hypotheticalTotal/share-ev.hypotheticalSteps)))
+}
+
+// isTest recognises a file that pytest would collect.
+func isTest(s *index.Source) bool {
+	name := filepath.Base(s.Path)
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "conftest.py"
+}
 
 func (ev *evaluator) allow(steps int) {
 	if ev.region != nil {

@@ -73,18 +73,18 @@ func (*evaluator) isHidden(o *object, name string, u Use) bool {
 	return u.Kind == UseExported && o.kind >= instanceKind && strings.HasPrefix(name, "_")
 }
 
-// escapeMethods lets unknown code call a class or the methods of an instance. Most likely it does not.
+// escapeMethods lets unknown code call a class or the methods of an instance.
 func (ev *evaluator) escapeMethods(o *object, u Use) {
-	hypothetical := ev.hypothetical
-	ev.hypothetical = true
-	defer func() { ev.hypothetical = hypothetical }()
 	if o.kind == classKind && !o.class.enum {
-		ev.callFromOutside(o, u)
+		ev.postpone([2]syntax.Node{o.at}, u, func() set { return ev.call(o, unknownCall(u.Node)) })
+		if u.Kind == UseUnknown {
+			ev.noteUnsetFields(o.class)
+		}
 	}
 	ev.eachMethod(o, func(name string, f *object) {
 		isPrivate := strings.HasPrefix(name, "_") && !isDunder(name) && o.class.foreign == nil
 		if !isPrivate && !isConstructor(name) && (o.kind == instanceKind) == (f.name != "classmethod" && f.name != "staticmethod") {
-			ev.outsideTask(u, func() set { return ev.callAsMethod(f, o, name, u.Node) })
+			ev.postpone([2]syntax.Node{f.at, o.class.object.at}, u, func() set { return ev.callAsMethod(f, o, name, u.Node) })
 		}
 	})
 	if o.kind == instanceKind {
@@ -144,26 +144,24 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 		}
 		ev.store(c, nil, escaped, true)
 	}
+	if def, ok := viewOf(f).(UserFunc); ok && (ev.decorating || u.Kind == UseExported) {
+		ev.postpone([2]syntax.Node{def.Def}, u, func() set { return ev.call(f, unknownCall(u.Node)) })
+		return
+	}
 	ev.outsideTask(u, func() set {
 		c := unknownCall(u.Node)
 		if nones := ev.passedAlong; nones != nil {
 			c.args[0].vals, ev.passedAlong = ev.blurred(nones, u.Node), nil
 		}
-		made := ev.call(f, c)
-		if _, isClass := viewOf(f).(UserClass); isClass && u.Kind == UseUnknown {
-			ev.noteUnsetFields(made)
-		}
-		return made
+		return ev.call(f, c)
 	})
 }
 
-// noteUnsetFields notes the attributes that are None in instances which unknown code makes, and may hand back.
-func (ev *evaluator) noteUnsetFields(instances set) {
-	for _, v := range filter(instances, isUserInstance) {
-		for _, it := range ev.items(v.(*object)) {
-			if nones := filter(it.vals, isNone); it.keyed && len(nones) > 0 {
-				ev.store(&ev.entryAt(ev.outside, it.key).cell, nones, 0, true)
-			}
+// noteUnsetFields notes the fields that may be None in the instances which unknown code makes of k, and may hand back.
+func (ev *evaluator) noteUnsetFields(k *class) {
+	for _, f := range k.fields {
+		if nones := filter(ev.withDeclared(union(unknown, union(f.value, ev.settings(f.value, "default"))), f.annotation), isNone); len(nones) > 0 {
+			ev.store(&ev.entryAt(ev.outside, f.attribute).cell, nones, 0, true)
 		}
 	}
 }
@@ -175,7 +173,7 @@ const maxEscaping = 3
 func (ev *evaluator) outsideTask(u Use, run func() set) {
 	ev.later(u.Node, func() {
 		outer, before := ev.place, ev.state
-		ev.escaping, ev.repeated, ev.within, ev.when = ev.escaping+1, true, nil, ev.when.sometimes(u.Node)
+		ev.escaping, ev.repeated, ev.decorating, ev.within, ev.when = ev.escaping+1, true, false, nil, ev.when.sometimes(u.Node)
 		if ev.hypothetical || !ev.frame.file.reachesPulumi {
 			ev.allow(hypotheticalAllowance)
 		}

@@ -36,6 +36,7 @@ type evaluator struct {
 	lateFrom         int32 // when the running task began to run again, or 0
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
+	outermostTry     int32
 	stores           []storeRecord // those made under a try
 	owners           set           // what the attribute, item or get that was evaluated last was read from
 
@@ -53,6 +54,9 @@ type evaluator struct {
 	tracer         *object
 
 	containers, instances []*object
+	postponed             []postponed
+	everPostponed         map[[2]syntax.Node]bool
+	hypotheticalSteps     int
 	topLevel, closures    []*object // functions
 	reads                 []deepRead
 	sinks                 []*sink
@@ -60,6 +64,7 @@ type evaluator struct {
 	earlyReads            []earlyRead
 	declarations          []declaration
 	patches               map[catalog.Member]syntax.Node
+	unfollowed            syntax.Node // an import at run time that may load too many files to evaluate
 	patchedCore           syntax.Node
 	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
 	stackTransformations, looseTransformations *cell
@@ -79,12 +84,14 @@ type place struct {
 	// floor is the time from which objects are made by hypothetical code alone, and their uses do not count; or 0.
 	floor        int32
 	transforming bool
-	// allowance is the step from which calls are no longer followed, or 0; see withAllowance.
+	root         bool // the next call is followed whatever the allowance
+	// allowance is the step from which calls are no longer followed, or 0.
 	allowance   int
-	passedAlong set // a None that unknown code is given together with a function, and may call it with
-	ambiguity   int // how many calls are running that have several possible functions
-	reentries   int // how many calls are running of functions that were running already
-	escaping    int // how many functions that unknown code calls are running
+	decorating  bool // an unknown decorator is being called
+	passedAlong set  // a None that unknown code is given together with a function, and may call it with
+	ambiguity   int  // how many calls are running that have several possible functions
+	reentries   int  // how many calls are running of functions that were running already
+	escaping    int  // how many functions that unknown code calls are running
 }
 
 // callPath is the calls that are running, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
@@ -164,7 +171,7 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 	ev := &evaluator{
 		program: p, job: j, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[syntax.Node]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
-		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, escapedMethods: map[bound]*cell{},
+		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, escapedMethods: map[bound]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}
 	defer func() {

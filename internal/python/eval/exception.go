@@ -7,15 +7,25 @@ import (
 )
 
 type storeRecord struct {
-	cell   *cell
-	change *change
+	cell *cell
+	content
+	dead bool
+}
+
+// noteTried notes something that c holds for a time, and so may hold when an exception is caught.
+func (ev *evaluator) noteTried(c *cell, v content) {
+	if ev.tries > 0 && (!c.local || c.born < ev.triedAt) {
+		ev.stores = append(ev.stores, storeRecord{c, v, ev.dead > 0})
+	}
 }
 
 // guarded runs body, and returns the state in which it ends and the one in which it may raise. Since any
 // expression may, that has all that body stores.
 func (ev *evaluator) guarded(at syntax.Node, body func()) (ended, raised state) {
 	start, first, outer := ev.save(), len(ev.stores), ev.triedAt
-	ev.tries, ev.triedAt = ev.tries+1, ev.clock
+	if ev.tries, ev.triedAt = ev.tries+1, ev.clock; ev.tries == 1 {
+		ev.outermostTry = ev.clock
+	}
 	body()
 	ev.tries, ev.triedAt = ev.tries-1, outer
 	ended = ev.state
@@ -25,8 +35,8 @@ func (ev *evaluator) guarded(at syntax.Node, body func()) (ended, raised state) 
 		if ev.steps++; s.cell.retired {
 			continue
 		}
-		v := s.change.content
-		if s.change.dead && start.dead == 0 {
+		v := s.content
+		if s.dead && start.dead == 0 {
 			v.vals, v.flags = filter(v.vals, survives), 0
 		}
 		if o := s.cell.owner; o != nil && o.own.flags&alive == 0 {
@@ -128,4 +138,11 @@ func (ev *evaluator) enterManagers(vals set, at syntax.Expr) set {
 		ev.escape(set{v}, at)
 		return unknown
 	})
+}
+
+// noteInitial is noteTried for what an object that is made under the try holds before it is changed or narrowed.
+func (ev *evaluator) noteInitial(c *cell) {
+	if ev.tries > 0 && c.owner != nil && c.born > ev.outermostTry && len(c.vals) > 0 {
+		ev.stores = append(ev.stores, storeRecord{c, c.content, false})
+	}
 }

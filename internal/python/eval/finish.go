@@ -85,6 +85,8 @@ func (ev *evaluator) arriveAt(s *sink) {
 			}
 			if patch != nil {
 				ev.reads = append(ev.reads, deepRead{o, Use{UsePatched, patch}, false})
+			} else if ev.unfollowed != nil { // it may register a transformation
+				ev.reads = append(ev.reads, deepRead{o, Use{UseLimit, ev.unfollowed}, false})
 			}
 			in.root, in.callee, in.arg = s.root, s.callee, it.arg
 			isOwn := o.args != nil && o.args == s.callee.Params && it.arg != nil && it.arg.Parent() == syntax.Node(s.root)

@@ -68,9 +68,8 @@ func (ev *evaluator) defineFunction(def *syntax.FuncDef) {
 
 // decorate calls a decorator. An unknown one most likely keeps the function for a test, a route or a command.
 func (ev *evaluator) decorate(decorators, functions set, at syntax.Node) set {
-	hypothetical := ev.hypothetical
-	defer func() { ev.hypothetical = hypothetical }()
-	ev.hypothetical = hypothetical || !slices.ContainsFunc(decorators, ev.isEvaluated)
+	ev.decorating = !slices.ContainsFunc(decorators, ev.isEvaluated)
+	defer func() { ev.decorating = false }()
 	return ev.callAny(decorators, callWith(at, functions))
 }
 
@@ -88,7 +87,11 @@ func (ev *evaluator) callFunction(o *object, c call) set {
 	case f.scope.Generator:
 		yields := ev.container(iteratorKind, c.at, "yields", nil)
 		ev.holdResult(f, set{yields})
-		ev.later(c.at, func() { ev.activate(o, params, c.at, yields) })
+		if _, inCall := c.at.Parent().(*syntax.Arg); inCall && isConsumedAtOnce(c.at) {
+			ev.activate(o, params, c.at, yields)
+		} else {
+			ev.later(c.at, func() { ev.activate(o, params, c.at, yields) })
+		}
 		return set{yields}
 	case def != nil && def.Async:
 		return ev.deferred(implicit{c.at, "coroutine", outputKind}, c.at, false, func() set { return ev.activate(o, params, c.at, nil) })
@@ -138,7 +141,7 @@ func (ev *evaluator) packed(k kind, p *syntax.Param, items []item) *object {
 func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *object) set {
 	f := o.function
 	switch {
-	case ev.allowance != 0 && ev.steps > ev.allowance:
+	case ev.allowance != 0 && ev.steps > ev.allowance && !ev.root:
 		return ev.skipCall(params, at, yields)
 	case ev.region != nil:
 		return ev.mergedCall(o, params, at, yields)
@@ -183,7 +186,7 @@ func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *ob
 	if f.active++; f.active > 1 {
 		ev.reentries++
 	}
-	ev.context, ev.exits = ev.enter(at, o, 0), &exits{yields: yields}
+	ev.context, ev.exits, ev.root = ev.enter(at, o, 0), &exits{yields: yields}, false
 	ev.frame = ev.newFrame(f.def, f.scope, f.frame.file, f.frame)
 	if ev.noteCalled(f.def); !f.frame.file.reachesPulumi && outer.frame.file.reachesPulumi {
 		ev.allow(plainAllowance)

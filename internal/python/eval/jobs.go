@@ -101,11 +101,16 @@ func (p *Program) dependents(s *index.Source, strict bool) (sources []*index.Sou
 		paths = p.imports.Graph().Dependents(s.Path)
 	}
 	for _, path := range paths {
-		if source := p.source(path); source != nil && (source == s || p.reachesPulumi(source)) {
+		if source := p.source(path); source != nil && (source == s || p.reachesPulumi(source) && (strict || !p.isPlainTest(source))) {
 			sources = append(sources, source)
 		}
 	}
 	return sources
+}
+
+// isPlainTest recognises a test that does not import Pulumi itself.
+func (p *Program) isPlainTest(s *index.Source) bool {
+	return isTest(s) && !p.imports.UsesPulumi(s.Path) && p.preview == nil && len(p.imports.Graph().Importers(s.Path)) == 0
 }
 
 // standsAlone reports whether s is evaluated by one job, which calls what s itself leaves uncalled.
@@ -122,7 +127,11 @@ func (p *Program) programsOf(s *index.Source, strict bool) (jobs []job) {
 			return []job{{kind: runProgram, source: entry}}
 		}
 	}
-	for _, source := range p.dependents(s, strict) {
+	sources := p.dependents(s, strict)
+	for _, source := range sources {
+		if p.preview == nil && !strict && len(sources) > 1 && !p.reachesPulumi(source) {
+			continue
+		}
 		if p.standsAlone(source) {
 			jobs = append(jobs, job{kind: runWhole, source: source})
 		} else if p.preview == nil && p.imports.Graph().IsEntry(source.Path) {
@@ -229,8 +238,15 @@ func (p *Program) exportsOf(s *index.Source) (jobs []job) {
 	if !imports.IsMain(s.Path) && graph.HasUnreadableNeighbour(s.Path) {
 		return append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, s.Tree}})
 	}
+	if loader := p.source(graph.Loader(s.Path)); loader != nil {
+		for _, c := range loader.Calls() {
+			if lookup, ok := loader.LookupAt(c); ok && !lookup.Whole {
+				return append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, c.Func}})
+			}
+		}
+	}
 	for _, path := range graph.Importers(s.Path) {
-		if importer := p.source(path); len(importer.Tree.Errors) > 0 || !p.reachesPulumi(importer) {
+		if importer := p.source(path); len(importer.Tree.Errors) > 0 || !p.reachesPulumi(importer) && !p.reachesPulumi(s) {
 			return append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, p.importOf(s, importer)}})
 		}
 	}
@@ -260,10 +276,12 @@ func (p *Program) MeetsPulumi(s *index.Source) bool {
 	switch {
 	case p.imports.UsesPulumi(s.Path):
 		return true
+	case p.isPlainTest(s):
+		return false
 	case p.preview != nil:
 		return p.preview.entry != "" || slices.ContainsFunc(s.Outline().Imports, func(i index.Import) bool { return len(p.imports.Runs(s.Path, i)) > 0 })
 	}
-	return p.imports.Graph().NearPulumi(s.Path)
+	return p.imports.Graph().NearPulumi(s.Path) && slices.ContainsFunc(p.dependents(s, false), p.reachesPulumi)
 }
 
 // IsExported reports whether another file may read a name at the top level of s.
@@ -274,7 +292,7 @@ func (p *Program) IsExported(s *index.Source, name string) bool {
 	if p.preview != nil {
 		return !imports.IsMain(s.Path)
 	}
-	return slices.ContainsFunc(p.imports.Graph().Dependents(s.Path), func(path string) bool {
+	return p.imports.Graph().Loader(s.Path) != "" || slices.ContainsFunc(p.imports.Graph().Dependents(s.Path), func(path string) bool {
 		other := p.source(path)
 		if other == s || other == nil {
 			return false

@@ -220,12 +220,20 @@ func (ev *evaluator) importDynamically(c call) (set, bool) {
 		return nil, false
 	}
 	direct := !lookup.ByPath && syntax.LastName(c.node().Func) != "run_module" && syntax.LastName(c.node().Func) != "__import__"
-	if name, known := constantString(c.arg(0, "name")); known && direct && !slices.Contains(strings.Split(name, "."), "") {
-		_, last := ev.importPath(index.Import{Module: strings.Split(name, ".")}, c.at)
-		return last, true
+	if named, ok := ev.namedImports(c); ok && direct {
+		return ev.choose(named, c.at, func(v Value) set {
+			name := v.(scalar).text
+			dotted := strings.TrimLeft(name, ".")
+			_, last := ev.importPath(index.Import{Level: len(name) - len(dotted), Module: strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' })}, c.at)
+			return last
+		}), true
+	}
+	paths, complete := ev.program.imports.Loads(source.Path, lookup)
+	if !complete && !ev.hypothetical && ev.dead == 0 && ev.unfollowed == nil {
+		ev.unfollowed = c.at
 	}
 	found := builder{list: unknown}
-	for _, path := range ev.program.imports.Reach(source.Path, lookup) {
+	for _, path := range paths {
 		// Any number of them may be imported, in any order.
 		before := ev.save()
 		ev.when = before.when.sometimes(c.at)
@@ -238,4 +246,15 @@ func (ev *evaluator) importDynamically(c call) (set, bool) {
 		ev.escape(found.list, c.at)
 	}
 	return found.list, true
+}
+
+// namedImports returns the names that import_module is given, if all are known and mean what they would in an import statement.
+func (ev *evaluator) namedImports(c call) (set, bool) {
+	names, anchor := c.arg(0, "name"), c.arg(1, "package")
+	own := ev.globals().module
+	isOwn := slices.Equal(anchor, set{External{"__package__"}}) || own.IsPackage() && slices.Equal(anchor, str(symbolic("__name__:"+own.Path), nil))
+	return names, len(names) > 0 && !slices.ContainsFunc(names, func(v Value) bool {
+		name, known := constantString(set{v})
+		return !known || name == "" || name[0] == '.' && !isOwn
+	})
 }

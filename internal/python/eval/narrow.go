@@ -85,6 +85,7 @@ func (ev *evaluator) narrowPath(s subject, kept set, passes func(Value) bool) {
 					narrow.vals = ev.inPlaceOfNothing(s.owners[0].(*object).class.annotationsOf(key), passes)
 				}
 			}
+			ev.noteInitial(&e.cell)
 			if ev.write(&e.cell, narrow); narrow.present() {
 				return
 			}

@@ -165,14 +165,15 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 		}
 		defer ev.afterLateStore(c, v.vals[len(old.vals):])
 	}
-	if c.changedAt = ev.clock; !c.local || ev.tries > 0 && c.born < ev.triedAt {
+	if c.changedAt = ev.clock; !c.local {
 		c.history = &change{stored, ev.dead > 0, c.history}
 	}
 	if c.owner != nil {
 		c.owner.noteChange(c, ev.clock)
 	}
-	if ev.tries > 0 && (!c.local || c.born < ev.triedAt) {
-		ev.stores = append(ev.stores, storeRecord{c, c.history})
+	if ev.tries > 0 {
+		ev.noteInitial(c)
+		ev.noteTried(c, stored)
 	}
 	ev.set(c, v)
 }

@@ -19,7 +19,8 @@ type task struct {
 
 	start, ranAt int32
 	reads        []*cell
-	runs         int
+	runs, steps  int
+	due          bool // it has to run, whatever it has read
 	summaries    *summaries
 	retry
 }
@@ -29,12 +30,12 @@ func (ev *evaluator) later(at syntax.Node, run func()) {
 	before := ev.save()
 	switch {
 	case ev.region != nil:
-		ev.region.deferred = append(ev.region.deferred, &task{run: run, at: at, place: ev.place})
+		ev.region.deferred = append(ev.region.deferred, &task{run: run, at: at, place: ev.place, steps: ev.steps})
 		run()
 	case ev.lateFrom != 0 || ev.dead > 0 || ev.silent:
 		run()
 	default:
-		t, outer := &task{run: run, at: at, state: before, place: ev.place, start: ev.tick(), runs: 1}, ev.task
+		t, outer := &task{run: run, at: at, state: before, place: ev.place, start: ev.tick(), runs: 1, steps: ev.steps}, ev.task
 		ev.task = t
 		run()
 		ev.task, t.ranAt = outer, ev.tick()
@@ -48,8 +49,11 @@ func (ev *evaluator) later(at syntax.Node, run func()) {
 	}
 }
 
+// maxBoundedRuns is how often a task runs in code that has an allowance.
+const maxBoundedRuns = 2
+
 func (t *task) isStale() bool {
-	return t.runs == 0 || slices.ContainsFunc(t.reads, func(c *cell) bool { return c.changedAt > t.ranAt })
+	return t.due || (t.place.allowance == 0 || t.runs < maxBoundedRuns) && slices.ContainsFunc(t.reads, func(c *cell) bool { return c.changedAt > t.ranAt })
 }
 
 // runTasks runs the tasks again until none has read anything that has changed.
@@ -68,17 +72,17 @@ func (ev *evaluator) runTasks() {
 		}
 		for i := 0; i < len(ev.tasks) && !again; i++ {
 			if t := ev.tasks[i]; t.missed && !t.last {
-				t.last, t.runs = true, 0
+				t.last, t.due = true, true
 			}
 		}
-		again = again || slices.ContainsFunc(ev.tasks, func(t *task) bool { return t.runs == 0 })
+		again = again || slices.ContainsFunc(ev.tasks, func(t *task) bool { return t.due })
 	}
 	ev.restore(final)
 	ev.place, ev.tasks = here, nil
 }
 
 func (ev *evaluator) rerun(t *task) {
-	if t.runs++; t.runs > 2 && t.summaries == nil {
+	if t.runs, t.due = t.runs+1, false; t.runs > 2 && t.summaries == nil {
 		t.summaries = newSummaries()
 	}
 	for _, c := range t.reads {
@@ -87,8 +91,8 @@ func (ev *evaluator) rerun(t *task) {
 	ev.restore(t.state)
 	ev.place, ev.task, ev.summaries, ev.lateFrom, t.reads = t.place, t, t.summaries, ev.tick(), nil
 	ev.exits, t.missed = &exits{}, false
-	if ev.allowance != 0 {
-		ev.allowance = ev.steps + plainAllowance
+	if ev.allowance != 0 { // what was left of it then
+		ev.allowance += ev.steps - t.steps
 	}
 	t.run()
 	// A run with summaries sees its own stores too, and so comes to a fixed point.
@@ -125,7 +129,7 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 	if !ev.isLate(c) || c.born > ev.task.start || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
 		return
 	}
-	if !ev.hypothetical && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
+	if !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
 		panic(abort{at: ev.task.at})
 	}
 	for _, v := range added {
@@ -188,7 +192,7 @@ func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (res
 	}
 	if !whole && ev.lateFrom == 0 && ev.dead == 0 {
 		for _, t := range r.deferred {
-			t.state, t.start, t.summaries = ev.state, ev.tick(), newSummaries()
+			t.state, t.start, t.summaries, t.due = ev.save(), ev.tick(), newSummaries(), true
 			ev.tasks = append(ev.tasks, t)
 		}
 	}

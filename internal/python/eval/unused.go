@@ -10,10 +10,47 @@ import (
 func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
 	before, outer := ev.save(), ev.place
 	ev.hypothetical, ev.context = true, ev.enter(at, nil, 0)
-	ev.allow(hypotheticalAllowance)
+	tasks, start, queued := ev.tasks, ev.steps, len(ev.postponed)
+	ev.tasks = nil
+	ev.allowHypothetical()
 	run()
+	ev.runTasks()
+	ev.tasks, ev.hypotheticalSteps = tasks, ev.hypotheticalSteps+ev.steps-start
+	ev.budget += min(ev.steps-start, hypotheticalAllowance)
+	for i := len(ev.postponed) - 1; i >= queued; i-- { // they need the objects that it has made
+		ev.postponed[i].state = state{at: ev.loaded}
+	}
 	ev.restore(before)
 	ev.place = outer
+}
+
+// postponed is a call that unknown code could make, but most likely does not.
+type postponed struct {
+	state
+	use Use
+	run func() set
+}
+
+// postpone has such a call evaluated once, when the running code has ended. key names the function and its class.
+func (ev *evaluator) postpone(key [2]syntax.Node, u Use, run func() set) {
+	if !ev.silent && ev.dead == 0 && ev.floor == 0 && !ev.everPostponed[key] {
+		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, postponed{use: u, run: run})
+	}
+}
+
+func (ev *evaluator) runPostponed() {
+	final := ev.save()
+	for len(ev.postponed) > 0 {
+		p := ev.postponed[0]
+		if ev.postponed = ev.postponed[1:]; p.reachable() {
+			ev.restore(p.state)
+		}
+		ev.hypothetically(p.use.Node, func() {
+			ev.escaping, ev.root = ev.escaping+1, true
+			ev.escapeAs(p.run(), p.use)
+		})
+		ev.restore(final)
+	}
 }
 
 // runUnused evaluates each function and method of a module that has not been called, from its annotations.
@@ -25,6 +62,7 @@ func (ev *evaluator) runUnused(m *object, calledElsewhere map[syntax.Node]bool) 
 		mentioned[syntax.LastName(c.Func)] = true
 	}
 	for _, roots := range []bool{true, false} {
+		ev.runPostponed()
 		var pending []*object
 		for _, o := range ev.topLevel {
 			def := o.function.def.(*syntax.FuncDef)
@@ -54,6 +92,7 @@ func (ev *evaluator) callUnused(o *object) {
 		}
 		c = c.prepend(item{vals: set{self}})
 	}
+	ev.root = true
 	ev.callFunction(o, c)
 }
 
@@ -65,8 +104,10 @@ func hasDecorator(fn syntax.Node, name string) bool {
 // runLeftovers evaluates the inner functions that nothing has called. It also runs the methods that nothing
 // has called on an instance with an Args object, since Python or a library may do so unseen.
 func (ev *evaluator) runLeftovers() {
-	for i := 0; i < len(ev.closures); i++ {
-		if o := ev.closures[i]; !ev.called[o.function.def] {
+	for i := 0; i < len(ev.closures) || len(ev.postponed) > 0; i++ {
+		if ev.runPostponed(); i >= len(ev.closures) {
+			i--
+		} else if o := ev.closures[i]; !ev.called[o.function.def] {
 			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
 		}
 	}
@@ -83,7 +124,7 @@ func (ev *evaluator) runLeftovers() {
 			if !isConstructor(name) && (!ev.called[def] || isDunder(name)) {
 				ev.hypothetically(def, func() {
 					ev.floor = ev.tick()
-					ev.dead++
+					ev.dead, ev.root = ev.dead+1, true
 					ev.callAsMethod(f, self, name, def)
 				})
 			}

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 )
@@ -14,13 +15,14 @@ type Graph struct {
 	entries            map[string]bool
 	nearPulumi         map[string]bool
 	unreadable         []string
+	loaders            map[string]string
 }
 
 // Graph reads the outline of every file, and of those outside the repository that they import.
 func (r *Resolver) Graph() *Graph { return r.graph.Get(r.buildGraph) }
 
 func (r *Resolver) buildGraph() *Graph {
-	g := &Graph{imports: map[string][]string{}, importers: map[string][]string{}, entries: map[string]bool{}}
+	g := &Graph{imports: map[string][]string{}, importers: map[string][]string{}, entries: map[string]bool{}, loaders: map[string]string{}}
 	var users []string // of Pulumi
 	for level := r.files(); len(level) > 0; {
 		edges, uses := make([][]string, len(level)), make([]bool, len(level))
@@ -41,6 +43,7 @@ func (r *Resolver) buildGraph() *Graph {
 		}
 	}
 	for _, file := range files {
+		r.addLoader(g, file)
 		if o := r.host.Outline(file); o == nil {
 			g.unreadable = append(g.unreadable, file)
 		} else if IsMain(file) || o.Script || len(g.importers[file]) == 0 {
@@ -58,24 +61,62 @@ func (r *Resolver) buildGraph() *Graph {
 	return g
 }
 
+func (r *Resolver) addLoader(g *Graph, loader string) {
+	o := r.host.Outline(loader)
+	if o == nil {
+		return
+	}
+	for _, lookup := range o.Lookups {
+		for _, file := range r.reach(loader, lookup) {
+			if _, followed := slices.BinarySearch(g.imports[loader], file); !followed && g.loaders[file] == "" {
+				g.loaders[file] = loader
+			}
+		}
+	}
+}
+
+// Loader returns a file with an import at run time that may load file and is not followed into it, or "".
+func (g *Graph) Loader(file string) string { return g.loaders[file] }
+
 func (r *Resolver) importsOf(file string) (files []string, usesPulumi bool) {
 	o := r.host.Outline(file)
 	if o == nil {
 		return nil, false
 	}
-	return r.edges.Get(file, func() []string {
-		for _, i := range o.Imports {
-			files = append(files, r.Runs(file, i)...)
-		}
-		for _, lookup := range o.Lookups {
-			files = append(files, r.Reach(file, lookup)...)
-		}
-		slices.Sort(files)
-		return slices.Compact(files)
-	}), r.UsesPulumi(file)
+	for _, i := range o.Imports {
+		files = append(files, r.Runs(file, i)...)
+	}
+	for _, lookup := range o.Lookups {
+		loaded, _ := r.Loads(file, lookup)
+		files = append(files, loaded...)
+	}
+	slices.Sort(files)
+	return slices.Compact(files), r.UsesPulumi(file)
 }
 
-// ReachesPulumi reports whether file imports pulumi or an SDK, at any remove.
+// targetsOf returns the files whose names the imports of file make available. That leaves out the packages
+// above a module that names are taken from.
+func (r *Resolver) targetsOf(file string) (files []string) {
+	o := r.host.Outline(file)
+	if o == nil {
+		return nil
+	}
+	for _, i := range o.Imports {
+		run := r.Runs(file, i)
+		for n, imported := range run {
+			if i.Name == "" || n == len(run)-1 || !IsInit(imported) || !strings.HasPrefix(run[n+1], filepath.Dir(imported)) {
+				files = append(files, imported)
+			}
+		}
+	}
+	for _, lookup := range o.Lookups {
+		loaded, _ := r.Loads(file, lookup)
+		files = append(files, loaded...)
+	}
+	return files
+}
+
+// ReachesPulumi reports whether file imports pulumi or an SDK, or takes names from a file that does, at any remove.
 func (r *Resolver) ReachesPulumi(file string) bool {
 	if known, ok := r.reaches.Load(file); ok {
 		return known.(bool)
@@ -86,8 +127,7 @@ func (r *Resolver) ReachesPulumi(file string) bool {
 	}
 	seen := map[string]bool{file: true}
 	for queue := []string{file}; len(queue) > 0; queue = queue[1:] {
-		imported, _ := r.importsOf(queue[0])
-		for _, next := range imported {
+		for _, next := range r.targetsOf(queue[0]) {
 			known, ok := r.reaches.Load(next)
 			if ok && known.(bool) || !ok && !seen[next] && r.UsesPulumi(next) {
 				r.reaches.Store(file, true)

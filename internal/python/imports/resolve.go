@@ -63,7 +63,6 @@ type Resolver struct {
 	folders memo.Map[string, *folder]
 	tops    memo.Map[topKey, Top]
 	byName  memo.Value[map[string][]string]
-	edges   memo.Map[string, []string]
 	reaches sync.Map // file → bool
 	graph   memo.Value[*Graph]
 }
@@ -248,8 +247,24 @@ func (r *Resolver) folder(file string) *folder {
 	})
 }
 
-// Reach returns the files that an import at run time can run.
-func (r *Resolver) Reach(from string, lookup index.Lookup) (files []string) {
+// maxLoaded is how many files an import at run time is followed into.
+const maxLoaded = 32
+
+// Loads returns the files that an import at run time is followed into. Of too many those are the ones that
+// import Pulumi; if they are too many as well, it reports false.
+func (r *Resolver) Loads(from string, lookup index.Lookup) ([]string, bool) {
+	files := r.reach(from, lookup)
+	if len(files) > maxLoaded {
+		files = slices.DeleteFunc(files, func(file string) bool { return !r.UsesPulumi(file) })
+	}
+	if len(files) > maxLoaded {
+		return nil, false
+	}
+	return files, true
+}
+
+// reach returns the files that an import at run time can run.
+func (r *Resolver) reach(from string, lookup index.Lookup) (files []string) {
 	var folders []string
 	switch {
 	case lookup.Whole:

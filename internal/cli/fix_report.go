@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -121,25 +120,61 @@ func (r *Run) printFixSummary(report *fixReport, changes []*Change, o FixOptions
 	}
 }
 
-// printSkipped lists the calls that stay, under their reasons, the commonest first.
-func (r *Run) printSkipped(skipped []skippedCall) {
-	byReason := map[migrate.Reason][]skippedCall{}
+// rootCause is what keeps some calls as they are. at is zero for those that each have a cause of their own.
+type rootCause struct {
+	at     Place
+	reason migrate.Reason
+	advice string
+	calls  []skippedCall
+}
+
+// byRootCause groups calls by the place that blocks them, largest first. The calls that share theirs with
+// no other come last, by reason.
+func byRootCause(skipped []skippedCall) []*rootCause {
+	counts := map[Place]int{}
 	for _, call := range skipped {
-		byReason[call.Reason] = append(byReason[call.Reason], call)
+		counts[cmp.Or(call.Cause, call.Place)]++
 	}
-	for _, reason := range slices.SortedFunc(maps.Keys(byReason), func(a, b migrate.Reason) int {
-		return cmp.Or(len(byReason[b])-len(byReason[a]), cmp.Compare(a, b))
-	}) {
-		heading := fmt.Sprintf("Left alone: %s (%s)", reason, terminal.Count(len(byReason[reason]), "call"))
+	type key struct {
+		at     Place
+		advice string
+	}
+	var causes []*rootCause
+	byKey := map[key]*rootCause{}
+	for _, call := range skipped {
+		k := key{cmp.Or(call.Cause, call.Place), call.Advice}
+		if counts[k.at] == 1 {
+			k.at = Place{}
+		}
+		if byKey[k] == nil {
+			byKey[k] = &rootCause{at: k.at, reason: call.Reason, advice: call.Advice}
+			causes = append(causes, byKey[k])
+		}
+		byKey[k].calls = append(byKey[k].calls, call)
+	}
+	isShared := func(c *rootCause) int { return min(1, len(c.at.Path)) }
+	slices.SortStableFunc(causes, func(a, b *rootCause) int {
+		return cmp.Or(isShared(b)-isShared(a), len(b.calls)-len(a.calls), cmp.Compare(a.reason, b.reason))
+	})
+	return causes
+}
+
+// printSkipped lists the calls that stay, under their root causes.
+func (r *Run) printSkipped(skipped []skippedCall) {
+	for _, root := range byRootCause(skipped) {
+		heading := fmt.Sprintf("Left alone: %s (%s)", root.reason, terminal.Count(len(root.calls), "call"))
+		if root.at.Path != "" {
+			heading += ", because of " + root.at.String()
+		}
 		r.Err.Printf("\n%s\n", r.Err.Paint(terminal.Yellow, heading))
-		for _, call := range byReason[reason] {
+		for _, call := range root.calls {
 			cause := ""
-			if call.Cause.Path != "" && call.Cause != call.Place {
+			if call.Cause.Path != "" && call.Cause != call.Place && call.Cause != root.at {
 				cause = " " + r.Err.Paint(terminal.Faint, "(see "+call.Cause.String()+")")
 			}
 			r.Err.Printf("  %s %s%s\n", r.Err.Paint(terminal.Bold, fmt.Sprintf("%v:", call.Place)), terminal.Line(call.Message), cause)
 		}
-		r.Err.Printf("  %s\n", r.Err.Paint(terminal.Cyan, reason.Advice()))
+		r.Err.Printf("  %s\n", r.Err.Paint(terminal.Cyan, root.advice))
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// tieAnnotations has each annotation that names c's class become its twin, together with every
+// constrainAnnotations has each annotation that names c's class become its TypedDict, together with every
 // call that it describes. Where a type checker needs an annotation that is not there, one is added.
-func (pl *planner) tieAnnotations(c *candidate, carrier eval.Carrier) {
+func (pl *planner) constrainAnnotations(c *candidate, carrier eval.Carrier) {
 	r := c.file.r
 	if carrier.Kind == eval.Typed {
 		for _, m := range r.FieldMentions(carrier.Node.(*syntax.ClassDef)) {
@@ -27,7 +27,7 @@ func (pl *planner) tieAnnotations(c *candidate, carrier eval.Carrier) {
 			if h := c.checkMention(m, carrier, annotation); h != nil {
 				c.block(h)
 			} else if c.isNamedBy(m, carrier) {
-				pl.tieMention(c, carrier, annotation, m)
+				pl.constrainMention(c, carrier, annotation, m)
 			}
 		}
 	}
@@ -41,25 +41,25 @@ func (c *candidate) isNamedBy(m eval.Mention, carrier eval.Carrier) bool {
 	return m.Value == eval.Member{Member: c.class} && !m.AlsoDict && m.Describes(carrier.Path)
 }
 
-func (c *candidate) checkMention(m eval.Mention, carrier eval.Carrier, at syntax.Node) *hold {
+func (c *candidate) checkMention(m eval.Mention, carrier eval.Carrier, at syntax.Node) *blocker {
 	switch {
 	case !c.isNamedBy(m, carrier):
 		return nil
 	case c.class.Twin == "":
-		return held(Annotated, at, "the annotation of %s names %s, which has no TypedDict in this SDK", describeHolder(carrier.Holder), c.class.Name)
+		return blocked(Annotated, at, "the annotation of %s names %s, which has no TypedDict in this SDK", describeHolder(carrier.Holder), c.class.Name)
 	case m.Indirect:
-		return held(Annotated, at, "the annotation of %s names %s through another type", describeHolder(carrier.Holder), c.class.Name)
+		return blocked(Annotated, at, "the annotation of %s names %s through another type", describeHolder(carrier.Holder), c.class.Name)
 	}
 	return nil
 }
 
-func (pl *planner) tieMention(c *candidate, carrier eval.Carrier, annotation syntax.Expr, m eval.Mention) {
+func (pl *planner) constrainMention(c *candidate, carrier eval.Carrier, annotation syntax.Expr, m eval.Mention) {
 	type key struct {
 		annotation syntax.Expr
 		name       text.Span
 	}
 	r := c.file.r
-	k, fresh := pl.knot(key{annotation, m.Expr.Range()}, "the annotation of "+describeHolder(carrier.Holder), c)
+	k, fresh := pl.constraint(key{annotation, m.Expr.Range()}, "the annotation of "+describeHolder(carrier.Holder), c)
 	if !fresh {
 		return
 	}
@@ -68,11 +68,11 @@ func (pl *planner) tieMention(c *candidate, carrier eval.Carrier, annotation syn
 	twin, ok := c.twinName(m.Expr, annotation)
 	switch other := r.Redeclared(carrier.Holder); {
 	case hasUnknown(values) && (!c.file.hasUnionOperator(annotation) || c.isChecked()):
-		k.block(held(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name))
+		k.block(blocked(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name))
 	case other != nil:
-		k.block(held(Annotated, other, "%s must agree with another definition of %s", k.what, other.Name.Text))
+		k.block(blocked(Annotated, other, "%s must agree with another definition of %s", k.what, other.Name.Text))
 	case !ok:
-		k.block(held(Annotated, annotation, "%s cannot name %s without a new import", k.what, c.class.Twin))
+		k.block(blocked(Annotated, annotation, "%s cannot name %s without a new import", k.what, c.class.Twin))
 	case hasUnknown(values):
 		pl.change(k, c, annotation, func(w *writer) { w.widen(m.Expr, twin.prefix+twin.name); w.importTwin(twin) })
 	default:
@@ -83,10 +83,10 @@ func (pl *planner) tieMention(c *candidate, carrier eval.Carrier, annotation syn
 // twinName is how a file can name the TypedDict of a class.
 type twinName struct {
 	prefix, name string        // "gcp.compute." and "FooArgsDict"
-	beside       *syntax.Alias // the import of the class, which must bring the twin too; or nil
+	beside       *syntax.Alias // the import of the class, which must bring the TypedDict too; or nil
 }
 
-// twinName returns how to name the twin of the class that name stands for at the node at.
+// twinName returns how to name the TypedDict of the class that name stands for at the node at.
 func (c *candidate) twinName(name syntax.Expr, at syntax.Node) (twinName, bool) {
 	r, source := c.file.r, c.file.r.SourceOf(at)
 	twin := twinName{name: c.class.Twin}

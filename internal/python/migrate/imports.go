@@ -41,7 +41,7 @@ func (w *writer) importTwin(twin twinName) {
 	w.imports[twin.beside] = append(w.imports[twin.beside], twin.name)
 }
 
-// updateImports adds the twins that annotations need, and removes what only the edited text read.
+// updateImports adds the TypedDicts that annotations need, and removes what only the edited text read.
 func (w *writer) updateImports() {
 	keepsLines := w.pickled() != nil
 	orphans := map[*syntax.Alias]bool{}

@@ -2,8 +2,8 @@
 // dicts, and turns a dict back. It plans edits and says why a call stays; it reads and writes no files.
 //
 // The promise is that a program sends the engine the same inputs afterwards. A plan is made in three
-// steps: each call is judged alone (judge.go), calls that depend on each other are tied (ties.go),
-// and the ones that nothing holds back are written out (rewrite.go).
+// steps: each call is analyzed alone (analyze.go), calls that depend on each other are constrained (constraints.go),
+// and the ones that nothing blocks are written out (rewrite.go).
 package migrate
 
 import (
@@ -69,7 +69,7 @@ type Skip struct {
 	Reason  Reason
 	Message string
 	Advice  string // what to change so that it converts
-	Cause   Site   // the place that holds it back; zero when that is the call itself
+	Cause   Site   // the place that blocks it; zero when that is the call itself
 }
 
 // Files plans the migration of the targets. Uses in other files count, but only targets are edited.
@@ -146,7 +146,7 @@ func (pl *planner) planCall(f *file, call *syntax.Call) *Plan {
 		}
 	}
 	pl.settle()
-	if c := f.candidates[call]; c.hold != nil {
+	if c := f.candidates[call]; c.blocker != nil {
 		return &Plan{Skipped: []Skip{pl.skip(c)}}
 	}
 	return pl.finish()

@@ -16,13 +16,13 @@ type planner struct {
 	program *eval.Program
 	done    <-chan struct{} // closed when the plan is no longer wanted; may be nil
 	// roams says that files other than those asked for may be edited.
-	roams bool
-	files map[*index.Source]*file
-	order []*file
-	knots map[any]*knot
-	// vertices holds the candidates and knots in the order they were tied, for repeatable results.
+	roams       bool
+	files       map[*index.Source]*file
+	order       []*file
+	constraints map[any]*constraint
+	// vertices holds the candidates and constraints in the order they were added, for repeatable results.
 	vertices []*vertex
-	pending  []*candidate // those that have not been tied yet
+	pending  []*candidate // those that have not been constrained yet
 }
 
 // file is the planner's work on one source.
@@ -37,13 +37,13 @@ type file struct {
 
 	respelled map[*syntax.Dict][]respelling
 	skipped   []Skip   // dicts that keep their spelling
-	changes   []change // what knots ask of this file
+	changes   []change // what constraints ask of this file
 	partner   *file    // towards the first file of its group
 	grouped   bool
 }
 
 func newPlanner(p *eval.Program, roams bool) *planner {
-	return &planner{program: p, roams: roams, files: map[*index.Source]*file{}, knots: map[any]*knot{}}
+	return &planner{program: p, roams: roams, files: map[*index.Source]*file{}, constraints: map[any]*constraint{}}
 }
 
 func (pl *planner) cancelled() bool {
@@ -85,7 +85,7 @@ func (pl *planner) addFiles(sources []*index.Source, options func(*index.Source)
 			return
 		}
 		f := pl.order[i]
-		if f.options.Rekey { // first, since a call is judged by the keys that will be around it
+		if f.options.Rekey { // first, since a call is analyzed by the keys that will be around it
 			f.rekeyWithin(f.source.Tree)
 		}
 		for _, call := range f.source.Calls() {
@@ -94,7 +94,7 @@ func (pl *planner) addFiles(sources []*index.Source, options func(*index.Source)
 	})
 }
 
-// consider judges call, once, if it is an Args call.
+// consider analyzes call, once, if it is an Args call.
 func (f *file) consider(call *syntax.Call) *candidate {
 	if c := f.candidates[call]; c != nil {
 		return c
@@ -105,7 +105,7 @@ func (f *file) consider(call *syntax.Call) *candidate {
 	}
 	c := &candidate{file: f, call: call, class: class}
 	c.self = c
-	c.judge()
+	c.analyze()
 	if f.candidates == nil {
 		f.candidates = map[*syntax.Call]*candidate{}
 	}
@@ -119,7 +119,7 @@ func (pl *planner) enqueue(f *file) {
 	f.queued = len(f.list)
 }
 
-// settle ties all candidates, those that tying brings in too, and spreads the holds.
+// settle constrains all candidates, those that this brings in too, and spreads the blockers.
 func (pl *planner) settle() {
 	for _, f := range pl.order {
 		pl.enqueue(f)
@@ -128,25 +128,25 @@ func (pl *planner) settle() {
 		return
 	}
 	for i := 0; i < len(pl.pending) && !pl.cancelled(); i++ {
-		pl.tie(pl.pending[i])
+		pl.constrain(pl.pending[i])
 	}
 	pl.pending = nil
 	spread(pl.vertices)
 }
 
-// converted returns the calls that nothing holds back, outer ones first.
+// converted returns the calls that nothing blocks, outer ones first.
 func (f *file) converted() []*candidate {
-	list := slices.DeleteFunc(slices.Clone(f.list), func(c *candidate) bool { return c.hold != nil })
+	list := slices.DeleteFunc(slices.Clone(f.list), func(c *candidate) bool { return c.blocker != nil })
 	slices.SortFunc(list, func(a, b *candidate) int { return a.call.Start - b.call.Start })
 	return list
 }
 
 func (pl *planner) finish() *Plan {
 	pl.settle()
-	if pl.cancelled() { // some holds may be missing
+	if pl.cancelled() { // some blockers may be missing
 		return &Plan{}
 	}
-	pl.applyKnots()
+	pl.applyConstraints()
 	files := slices.Clone(pl.order)
 	slices.SortFunc(files, func(a, b *file) int { return cmp.Compare(a.source.Path, b.source.Path) })
 	plans := make([]*FilePlan, len(files))
@@ -166,7 +166,7 @@ func (pl *planner) finish() *Plan {
 		}
 		skipped := f.skipped
 		for _, c := range f.list {
-			if c.hold != nil {
+			if c.blocker != nil {
 				skipped = append(skipped, pl.skip(c))
 			}
 		}
@@ -176,11 +176,11 @@ func (pl *planner) finish() *Plan {
 	return plan
 }
 
-// applyKnots hands the changes of the knots that convert to their files, and groups those files.
-func (pl *planner) applyKnots() {
+// applyConstraints hands the changes of the constraints that convert to their files, and groups those files.
+func (pl *planner) applyConstraints() {
 	for _, v := range pl.vertices {
-		k, ok := v.self.(*knot)
-		if !ok || k.hold != nil {
+		k, ok := v.self.(*constraint)
+		if !ok || k.blocker != nil {
 			continue
 		}
 		for _, c := range k.members {
@@ -208,9 +208,9 @@ func (f *file) join(other *file) {
 	}
 }
 
-func (pl *planner) skip(c *candidate) Skip { return c.file.skip(c.call.Func.Range(), c.hold) }
+func (pl *planner) skip(c *candidate) Skip { return c.file.skip(c.call.Func.Range(), c.blocker) }
 
-func (f *file) skip(span text.Span, h *hold) Skip {
+func (f *file) skip(span text.Span, h *blocker) Skip {
 	s := Skip{Source: f.source, Span: span, Reason: h.reason, Message: h.message, Advice: cmp.Or(h.advice, h.reason.Advice())}
 	if h.cause != nil {
 		s.Cause = Site{f.r.SourceOf(h.cause), causeSpan(h.cause)}

@@ -88,29 +88,29 @@ const (
 	adviceModel    = "Annotate the field with the Args class alone, or with None beside it, and use camelCase keys. Pydantic cannot read an ...ArgsDict."
 )
 
-// hold is what keeps a call as it is.
-type hold struct {
+// blocker is what keeps a call as it is.
+type blocker struct {
 	reason  Reason
 	message string
 	advice  string      // empty for that of the reason
 	cause   syntax.Node // nil when it is the call itself
-	// root is the message of the call that the hold started at. It is empty for that call's own.
+	// root is the message of the call that the blocker started at. It is empty for that call's own.
 	root string
-	// typing marks a hold that a call gets only so that it passes a type checker beside one that stays.
+	// typing marks a blocker that a call gets only so that it passes a type checker beside one that stays.
 	typing bool
 }
 
-func held(reason Reason, cause syntax.Node, format string, args ...any) *hold {
-	return &hold{reason: reason, message: fmt.Sprintf(format, args...), cause: cause}
+func blocked(reason Reason, cause syntax.Node, format string, args ...any) *blocker {
+	return &blocker{reason: reason, message: fmt.Sprintf(format, args...), cause: cause}
 }
 
-func (h *hold) advise(advice string) *hold {
+func (h *blocker) advise(advice string) *blocker {
 	h.advice = advice
 	return h
 }
 
 // outranks reports whether h should be reported in place of other. A reason that Unsafe overrides
 // is reported only when there is no firmer one, so that its advice is true.
-func (h *hold) outranks(other *hold) bool {
+func (h *blocker) outranks(other *blocker) bool {
 	return h != nil && (other == nil || other.reason.Unsafe() && !h.reason.Unsafe() && !h.typing)
 }

@@ -62,35 +62,35 @@ func (f *file) soleObject(dict *syntax.Dict, flow *eval.Flow) *catalog.Object {
 	return nil
 }
 
-func (f *file) checkRekey(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object, keys []respelling) *hold {
+func (f *file) checkRekey(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object, keys []respelling) *blocker {
 	if h := f.checkDict(dict, flow, class); h != nil {
 		return h
 	}
 	for _, key := range keys {
 		if f.hasKey(dict, key.text) {
-			return held(Invalid, key.key, "%s is there in both spellings", key.text)
+			return blocked(Invalid, key.key, "%s is there in both spellings", key.text)
 		}
 	}
 	for _, place := range flow.Places {
 		// A wire name needs no translation, so it does not matter what becomes of the calls around the dict.
 		if !isTyped(place, class) && (f.options.Keys == Snake || !place.Translated) || place.Union != nil && !place.Translated {
-			return held(Untranslated, place.Arg, "keys are sent as they are written %s", describePlace(place))
+			return blocked(Untranslated, place.Arg, "keys are sent as they are written %s", describePlace(place))
 		}
 	}
 	return nil
 }
 
-// checkDict holds a dict that is anything more than a value of class on its way to an SDK.
-func (f *file) checkDict(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *hold {
+// checkDict blocks a dict that is anything more than a value of class on its way to an SDK.
+func (f *file) checkDict(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *blocker {
 	if f.source.HasDirective(dict.Start) {
-		return held(Ignored, nil, "an infra-lsp: ignore comment is on this line")
+		return blocked(Ignored, nil, "an infra-lsp: ignore comment is on this line")
 	}
 	if _, h := freeQuote(dict); h != nil {
 		return h
 	}
 	for _, item := range dict.Items {
 		if _, ok := f.r.StringValue(item.Key); !ok {
-			return held(Splat, item, "some of its keys come from %s", f.brief(item))
+			return blocked(Splat, item, "some of its keys come from %s", f.brief(item))
 		}
 	}
 	if h := f.escape(flow); h != nil {
@@ -98,7 +98,7 @@ func (f *file) checkDict(dict *syntax.Dict, flow *eval.Flow, class *catalog.Obje
 	}
 	for _, place := range flow.Places {
 		if objects := f.r.Candidates(place.Type, dict); place.Keywords || len(objects) != 1 || objects[0] != class {
-			return held(Mistyped, place.Arg, "it is also used as something other than a %s", class.Name)
+			return blocked(Mistyped, place.Arg, "it is also used as something other than a %s", class.Name)
 		}
 	}
 	return nil

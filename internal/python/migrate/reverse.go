@@ -23,7 +23,7 @@ func Reverse(p *eval.Program, s *index.Source, offset int) *Plan {
 		if !ok {
 			continue
 		}
-		if class, h := f.judgeReverse(dict); h != nil {
+		if class, h := f.analyzeReverse(dict); h != nil {
 			return &Plan{Skipped: []Skip{f.skip(span(dict.Start, dict.Start+1), h)}}
 		} else if class != nil {
 			return &Plan{Files: []*FilePlan{f.reverse(dict)}}
@@ -41,7 +41,7 @@ func (f *file) reverse(outer *syntax.Dict) *FilePlan {
 		if !ok {
 			return true
 		}
-		class, h := f.judgeReverse(dict)
+		class, h := f.analyzeReverse(dict)
 		if class == nil || h != nil {
 			return h == nil
 		}
@@ -58,8 +58,8 @@ func (f *file) reverse(outer *syntax.Dict) *FilePlan {
 	return plan
 }
 
-// judgeReverse returns the Args class of dict, if it has one, and what keeps it a dict.
-func (f *file) judgeReverse(dict *syntax.Dict) (*catalog.Object, *hold) {
+// analyzeReverse returns the Args class of dict, if it has one, and what keeps it a dict.
+func (f *file) analyzeReverse(dict *syntax.Dict) (*catalog.Object, *blocker) {
 	flow := f.r.Flow(dict)
 	class := f.soleObject(dict, flow)
 	if class == nil || !eval.IsArgsClass(class) {
@@ -71,15 +71,15 @@ func (f *file) judgeReverse(dict *syntax.Dict) (*catalog.Object, *hold) {
 	}
 	switch name, statement := f.className(class, dict); {
 	case name == "":
-		h = firstOf(h, held(Invalid, nil, "the name %s means something else here, or is not always imported", class.Name))
+		h = firstOf(h, blocked(Invalid, nil, "the name %s means something else here, or is not always imported", class.Name))
 	case statement != "" && f.pickled() != nil:
-		h = firstOf(h, held(Pickled, f.pickled()[0], "a new import would change the line numbers of a dynamic provider, which are sent to the engine"))
+		h = firstOf(h, blocked(Pickled, f.pickled()[0], "a new import would change the line numbers of a dynamic provider, which are sent to the engine"))
 	}
 	return class, h
 }
 
-// checkFields holds a dict that the class's constructor would refuse or change.
-func (f *file) checkFields(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *hold {
+// checkFields blocks a dict that the class's constructor would refuse or change.
+func (f *file) checkFields(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *blocker {
 	given := map[*catalog.Property]syntax.Expr{}
 	last := -1
 	for _, item := range dict.Items {
@@ -88,47 +88,47 @@ func (f *file) checkFields(dict *syntax.Dict, flow *eval.Flow, class *catalog.Ob
 		index := slices.Index(class.Properties, p)
 		switch {
 		case p == nil || given[p] != nil:
-			return held(Invalid, item.Key, "%s would not accept %s", class.Name, f.brief(item.Key))
+			return blocked(Invalid, item.Key, "%s would not accept %s", class.Name, f.brief(item.Key))
 		case f.noneOrigin(item.Value) != nil || underProvider(flow) && !f.certain(item.Value):
-			return held(MayBeNone, item.Value, "%s can be None, which the class would leave out", key)
+			return blocked(MayBeNone, item.Value, "%s can be None, which the class would leave out", key)
 		case underProvider(flow) && index < last:
-			return held(ProviderOrder, item.Key, "the class would give the provider's JSON text another order")
+			return blocked(ProviderOrder, item.Key, "the class would give the provider's JSON text another order")
 		}
 		given[p], last = item.Value, index
 	}
 	for _, p := range class.Properties {
 		switch value := given[p]; {
 		case value == nil && p.Required:
-			return held(Invalid, nil, "%s requires %s", class.Name, p.Name)
+			return blocked(Invalid, nil, "%s requires %s", class.Name, p.Name)
 		case (p.Default != "" || p.EnvDefault) && (value == nil || !f.certain(value)):
-			return held(Default, nil, "%s would fill in a default for %s", class.Name, p.Name)
+			return blocked(Default, nil, "%s would fill in a default for %s", class.Name, p.Name)
 		case p.Const != "" && value != nil && !f.isLiteral(value, p.Const):
-			return held(Default, value, "%s would send %s for %s", class.Name, p.Const, p.Name)
+			return blocked(Default, value, "%s would send %s for %s", class.Name, p.Const, p.Name)
 		}
 	}
 	if class.Irregular {
-		return held(Default, nil, "the constructor of %s does more than store its arguments", class.Name)
+		return blocked(Default, nil, "the constructor of %s does more than store its arguments", class.Name)
 	}
 	return nil
 }
 
-func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *hold {
+func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *catalog.Object) *blocker {
 	if len(dict.Items) == 0 && len(flow.Escapes) > 0 {
-		return held(Escapes, flow.Escapes[0].Node, "it is tested for truth, and an Args object is always true")
+		return blocked(Escapes, flow.Escapes[0].Node, "it is tested for truth, and an Args object is always true")
 	}
 	for _, place := range flow.Places {
 		if place.Provider && place.InTuple {
-			return held(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
+			return blocked(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
 		}
 		keys := speller{file: f}
 		if place.Union != nil && (place.UnionDict == nil || !keys.walk(place.UnionDict, place.Union)) {
-			return held(Opaque, place.Arg, "the dict around it stands in a union, whose keys could then be read in another way")
+			return blocked(Opaque, place.Arg, "the dict around it stands in a union, whose keys could then be read in another way")
 		}
 		if !isTyped(place, class) && f.reachesUnion([]eval.Value{eval.Literal{Expr: dict}}, catalog.TypeOf(class), f.mayBeList, 0) {
-			return held(Invalid, nil, "a union of %s may get a list, for which Pulumi raises in an Args object", class.Name)
+			return blocked(Invalid, nil, "a union of %s may get a list, for which Pulumi raises in an Args object", class.Name)
 		}
 		if !place.Translated && (!keys.walk(dict, catalog.TypeOf(class)) || len(keys.found) > 0) {
-			return held(Untranslated, place.Arg, "its keys are sent as they are written %s, and the class would translate them", describePlace(place))
+			return blocked(Untranslated, place.Arg, "its keys are sent as they are written %s, and the class would translate them", describePlace(place))
 		}
 	}
 	for _, carrier := range flow.Carriers {
@@ -138,7 +138,7 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 			}) {
 				continue
 			}
-			return held(Annotated, annotation, "the annotation of %s does not name %s", describeHolder(carrier.Holder), class.Name)
+			return blocked(Annotated, annotation, "the annotation of %s does not name %s", describeHolder(carrier.Holder), class.Name)
 		}
 	}
 	return nil

@@ -282,7 +282,7 @@ func (w *writer) groupWalrus(arg *syntax.Arg) {
 	}
 }
 
-// rename has an annotation name the twin in place of the class.
+// rename has an annotation name the TypedDict in place of the class.
 func (w *writer) rename(name, annotation syntax.Expr, twin twinName) {
 	if attribute, ok := name.(*syntax.Attribute); ok {
 		w.replace(attribute.Attr.Span, twin.name)

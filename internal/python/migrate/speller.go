@@ -41,7 +41,7 @@ func (s *speller) walk(e syntax.Expr, t *catalog.Type) bool {
 		if t.Kind == catalog.KindUnion {
 			return s.walkUnion(e, t)
 		}
-		return s.walkDisplay(e, t)
+		return s.walkLiteral(e, t)
 	case *syntax.Call:
 		if core, _ := s.file.r.Value(e.Func).(eval.Core); len(e.Args) == 1 && (core.Name == "Output.secret" || core.Name == "Output.from_input") {
 			return s.walk(e.Args[0].Value, t)
@@ -74,7 +74,7 @@ func (s *speller) walkUnion(e syntax.Expr, union *catalog.Type) bool {
 	return true
 }
 
-func (s *speller) walkDisplay(e syntax.Expr, t *catalog.Type) bool {
+func (s *speller) walkLiteral(e syntax.Expr, t *catalog.Type) bool {
 	switch e := e.(type) {
 	case *syntax.Seq:
 		return t.Kind != catalog.KindList || !slices.ContainsFunc(e.Elems, func(elem syntax.Expr) bool {

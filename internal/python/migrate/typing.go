@@ -9,18 +9,18 @@ import (
 // This file keeps a program that passed a type checker passing with snake_case keys. A checker takes
 // a dict for a TypedDict only where it expects one as it reads the dict.
 
-// checkInference holds a call whose dict would stand where a type checker expects nothing of it.
-func (c *candidate) checkInference() *hold {
+// checkInference blocks a call whose dict would stand where a type checker expects nothing of it.
+func (c *candidate) checkInference() *blocker {
 	if !c.isChecked() {
 		return nil
 	}
 	for _, e := range c.entries {
 		if _, spread := e.node.(*syntax.Item); spread {
-			return held(Annotated, e.node, "a type checker does not take a dict with ** in it for a TypedDict")
+			return blocked(Annotated, e.node, "a type checker does not take a dict with ** in it for a TypedDict")
 		}
 	}
 	if n := c.blindSpot(c.call); n != nil {
-		return held(Annotated, n, "a type checker would not take it for a %s inside %s", c.class.Twin, c.file.brief(n))
+		return blocked(Annotated, n, "a type checker would not take it for a %s inside %s", c.class.Twin, c.file.brief(n))
 	}
 	return nil
 }
@@ -55,20 +55,20 @@ func (pl *planner) declare(c *candidate, carrier eval.Carrier) {
 		return // a parameter without an annotation accepts anything, and is accepted anywhere
 	}
 	type key struct{ eval.Holder }
-	k, fresh := pl.knot(key{carrier.Holder}, describeHolder(carrier.Holder), c)
+	k, fresh := pl.constraint(key{carrier.Holder}, describeHolder(carrier.Holder), c)
 	if !fresh {
 		return
 	}
 	pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
 	at := c.file.r.Declarable(carrier.Holder)
 	if at == nil {
-		k.block(held(Annotated, carrier.Node, "a type checker needs an annotation on %s, which cannot have one", k.what))
+		k.block(blocked(Annotated, carrier.Node, "a type checker needs an annotation on %s, which cannot have one", k.what))
 		return
 	}
 	twin, named := c.twinName(c.call.Func, c.call)
 	text, fits := c.spell(c.file.r.Held(carrier.Holder), carrier.Path, twin.prefix+twin.name, at)
 	if !named || !fits || !c.isVisibleAt(at) {
-		k.block(held(Annotated, at, "a type checker needs an annotation on %s, and none can be derived", k.what))
+		k.block(blocked(Annotated, at, "a type checker needs an annotation on %s, and none can be derived", k.what))
 		return
 	}
 	pl.change(k, c, at, func(w *writer) { w.annotate(at, text, c.call.Func, twin) })
@@ -160,16 +160,16 @@ func containerKind(r *eval.Resolver, e syntax.Expr) string {
 // isChecked reports whether the call's dict must pass a type checker.
 func (c *candidate) isChecked() bool { return c.file.options.Keys == Snake && c.class.Twin != "" }
 
-// tieNesting keeps objects and dicts apart: an Args class accepts no TypedDict for a field, and a
+// constrainNesting keeps objects and dicts apart: an Args class accepts no TypedDict for a field, and a
 // TypedDict no Args object.
-func (pl *planner) tieNesting(c *candidate) {
+func (pl *planner) constrainNesting(c *candidate) {
 	for _, place := range c.flow.Places {
 		if place.Within == nil || place.Type.Kind == catalog.KindAny {
 			continue
 		}
 		outer := pl.peer(c, place.Within)
 		if outer == nil {
-			c.block(held(OtherFile, place.Within, "it is part of a call in a file that is not being changed"))
+			c.block(blocked(OtherFile, place.Within, "it is part of a call in a file that is not being changed"))
 			continue
 		}
 		if outer.form == asKeywords { // keywords take either, so only the inner call depends on the outer
@@ -186,13 +186,13 @@ func (pl *planner) tieNesting(c *candidate) {
 		values := c.file.r.Within(c.file.r.Values(e.value), path)
 		pl.addPeers(pl.nest(c), c, values)
 		if hasUnknown(values) {
-			c.block(held(Annotated, e.value, "%s may be an Args object, which a TypedDict does not accept", c.file.brief(e.value)))
+			c.block(blocked(Annotated, e.value, "%s may be an Args object, which a TypedDict does not accept", c.file.brief(e.value)))
 		}
 	}
 }
 
-func (pl *planner) nest(outer *candidate) *knot {
-	k, _ := pl.knot(outer.call, "a "+outer.class.Name, outer)
+func (pl *planner) nest(outer *candidate) *constraint {
+	k, _ := pl.constraint(outer.call, "a "+outer.class.Name, outer)
 	k.typing = true
 	return k
 }

@@ -19,21 +19,21 @@ func (pl *planner) widenField(c *candidate, carrier eval.Carrier) {
 		i := slices.IndexFunc(mentions, func(m eval.Mention) bool { return m.Value == eval.Member{Member: c.class} && m.Describes(carrier.Path) })
 		switch {
 		case i >= 0 && mentions[i].Rivalled:
-			c.block(held(Annotated, annotation, "pydantic may take a dict for another member of the union in %s", what).advise(adviceModel))
+			c.block(blocked(Annotated, annotation, "pydantic may take a dict for another member of the union in %s", what).advise(adviceModel))
 		case takesAnything(mentions, carrier.Path):
 		case i < 0 || mentions[i].Indirect || mentions[i].AlsoDict || c.isChecked():
-			c.block(held(Annotated, annotation, "pydantic checks %s, and would not pass a dict on as it is", what).advise(adviceModel))
+			c.block(blocked(Annotated, annotation, "pydantic checks %s, and would not pass a dict on as it is", what).advise(adviceModel))
 		case slices.ContainsFunc(c.file.heldAt(carrier.Holder, carrier.Path), c.file.r.IsDict):
-			c.block(held(Annotated, annotation, "%s is also given a dict, which pydantic refuses today", what).advise("Pass an Args object there."))
+			c.block(blocked(Annotated, annotation, "%s is also given a dict, which pydantic refuses today", what).advise("Pass an Args object there."))
 		case !c.file.hasUnionOperator(annotation) || len(c.file.r.SourceOf(annotation).BindingAt("dict", annotation).Binds) > 0:
-			c.block(held(Annotated, annotation, "pydantic checks %s, whose annotation must take a dict", what).advise("Annotate the field with Union[" + c.class.Name + ", dict]."))
+			c.block(blocked(Annotated, annotation, "pydantic checks %s, whose annotation must take a dict", what).advise("Annotate the field with Union[" + c.class.Name + ", dict]."))
 		default:
 			type key struct {
 				annotation syntax.Expr
 				name       text.Span
 				*candidate
 			}
-			k, _ := pl.knot(key{annotation, mentions[i].Expr.Range(), c}, "the annotation of "+what, c)
+			k, _ := pl.constraint(key{annotation, mentions[i].Expr.Range(), c}, "the annotation of "+what, c)
 			pl.change(k, c, annotation, func(w *writer) { w.widen(mentions[i].Expr, "dict") })
 		}
 	}

@@ -26,7 +26,7 @@ func (c *candidate) untypedPlace() *eval.Place {
 
 // checkPlaces looks at what the runtime would make of the dict, and of those in and around it,
 // where it does not know the class.
-func (c *candidate) checkPlaces() *hold {
+func (c *candidate) checkPlaces() *blocker {
 	if c.form != asDict {
 		return nil
 	}
@@ -44,31 +44,31 @@ func (c *candidate) checkPlaces() *hold {
 	keys := speller{file: c.file}
 	for _, e := range c.kept() {
 		if c.file.reachesUnion(c.file.r.Values(e.value), e.property.Type, isList, 0) {
-			return held(Invalid, e.value, "Pulumi raises for a list in a union of %s, and would take it from a dict", c.class.Name)
+			return blocked(Invalid, e.value, "Pulumi raises for a list in a union of %s, and would take it from a dict", c.class.Name)
 		}
 		if !keys.walk(e.value, e.property.Type) {
-			return held(Opaque, keys.obstacle, "%s may rely on %s to translate its keys", c.file.brief(keys.obstacle), c.class.Name)
+			return blocked(Opaque, keys.obstacle, "%s may rely on %s to translate its keys", c.file.brief(keys.obstacle), c.class.Name)
 		}
 	}
 	if c.inner = keys.found; len(c.inner) > 0 && underProvider(c.flow) {
-		return held(Opaque, c.inner[0].key, "the key %s is translated for a resource, but not for a provider", c.file.brief(c.inner[0].key))
+		return blocked(Opaque, c.inner[0].key, "the key %s is translated for a resource, but not for a provider", c.file.brief(c.inner[0].key))
 	}
 	return nil
 }
 
-// checkUnion holds a call inside a snake_case dict that stands in a union.
-func (c *candidate) checkUnion(place eval.Place) *hold {
+// checkUnion blocks a call inside a snake_case dict that stands in a union.
+func (c *candidate) checkUnion(place eval.Place) *blocker {
 	if place.Union == nil {
 		return nil
 	}
 	if keys := (speller{file: c.file}); place.UnionDict == nil || !keys.walk(place.UnionDict, place.Union) {
-		return held(Opaque, place.Arg, "the dict around it stands in a union, and is translated only while all its keys are snake_case")
+		return blocked(Opaque, place.Arg, "the dict around it stands in a union, and is translated only while all its keys are snake_case")
 	}
 	return nil
 }
 
-// checkDeclared holds a call at a place that declares another type, by which a dict would be read.
-func (c *candidate) checkDeclared(place eval.Place) *hold {
+// checkDeclared blocks a call at a place that declares another type, by which a dict would be read.
+func (c *candidate) checkDeclared(place eval.Place) *blocker {
 	declared := []*catalog.Type{place.AsDict}
 	if place.Translated {
 		declared = append(declared, place.Type)
@@ -79,7 +79,7 @@ func (c *candidate) checkDeclared(place eval.Place) *hold {
 		}
 		for _, p := range c.inClassOrder() {
 			if !fitsIn(p, t, map[[2]*catalog.Object]bool{}) {
-				return held(Mistyped, place.Arg, "%s declares %s, which would read %s in another way than %s does", place.Property.Name, t, p.Name, c.class.Name)
+				return blocked(Mistyped, place.Arg, "%s declares %s, which would read %s in another way than %s does", place.Property.Name, t, p.Name, c.class.Name)
 			}
 		}
 	}
@@ -134,8 +134,8 @@ func isStructured(t *catalog.Type) bool {
 	return false
 }
 
-// checkSpelling holds a call whose snake_case keys would be sent as they are.
-func (c *candidate) checkSpelling() *hold {
+// checkSpelling blocks a call whose snake_case keys would be sent as they are.
+func (c *candidate) checkSpelling() *blocker {
 	if c.file.options.Keys != Snake || c.form != asDict {
 		return nil
 	}
@@ -147,11 +147,11 @@ func (c *candidate) checkSpelling() *hold {
 	c.inner = nil
 	for _, p := range c.inClassOrder() {
 		if p.Name != p.Wire {
-			return held(Untranslated, place.Arg, "nothing translates %s to %s %s", p.Name, p.Wire, describePlace(*place))
+			return blocked(Untranslated, place.Arg, "nothing translates %s to %s %s", p.Name, p.Wire, describePlace(*place))
 		}
 	}
 	if len(inner) > 0 {
-		return held(Untranslated, inner[0].key, "nothing would translate %s %s", c.file.brief(inner[0].key), describePlace(*place))
+		return blocked(Untranslated, inner[0].key, "nothing would translate %s %s", c.file.brief(inner[0].key), describePlace(*place))
 	}
 	return nil
 }
@@ -169,7 +169,7 @@ func describePlace(place eval.Place) string {
 }
 
 // chooseForm tells a resource's own Args, which become keywords, from all others.
-func (c *candidate) chooseForm() *hold {
+func (c *candidate) chooseForm() *blocker {
 	own := 0
 	for _, place := range c.flow.Places {
 		if !place.OwnArgs {
@@ -185,19 +185,19 @@ func (c *candidate) chooseForm() *hold {
 	case own == 0:
 		return nil
 	case own < len(c.flow.Places):
-		return held(Mixed, first.Arg, "it is both a resource's own Args and a part of an input")
+		return blocked(Mixed, first.Arg, "it is both a resource's own Args and a part of an input")
 	case len(c.flow.Carriers) > 0 && first.Arg.Value == syntax.Expr(c.call):
-		return held(Mixed, first.Arg, "%s is not always a resource, and may not take its keywords", c.file.brief(first.Root.Func))
+		return blocked(Mixed, first.Arg, "%s is not always a resource, and may not take its keywords", c.file.brief(first.Root.Func))
 	case first.Arg.Value == syntax.Expr(c.call):
 		c.form = asKeywords
 	case c.file.options.Keys == Snake && hasTwins(c.class):
-		return held(Annotated, first.Arg, "a resource's own Args have no TypedDict, so a type checker would reject them as a dict")
+		return blocked(Annotated, first.Arg, "a resource's own Args have no TypedDict, so a type checker would reject them as a dict")
 	default:
 		c.form = asSplat
 	}
 	for _, e := range c.entries {
 		if e.property.Keyword != "" {
-			return held(Invalid, e.node, "the resource cannot take %s from its Args", e.property.Name)
+			return blocked(Invalid, e.node, "the resource cannot take %s from its Args", e.property.Name)
 		}
 	}
 	return nil
@@ -216,20 +216,20 @@ func hasTwins(o *catalog.Object) bool {
 	return false
 }
 
-// checkOwnPlace holds own Args beside arguments that the resource ignores only while it has them.
-func (c *candidate) checkOwnPlace(place eval.Place) *hold {
+// checkOwnPlace blocks own Args beside arguments that the resource ignores only while it has them.
+func (c *candidate) checkOwnPlace(place eval.Place) *blocker {
 	options := 0
 	for i, arg := range place.Root.Args {
 		switch name := arg.Keyword.Text; {
 		case arg == place.Arg || name == "resource_name" || i == 0 && name == "" && arg.Stars == 0:
 		case arg.Stars != 0:
-			return held(Mixed, arg, "the resource also gets %s, whose inputs it ignores today", c.file.brief(arg))
+			return blocked(Mixed, arg, "the resource also gets %s, whose inputs it ignores today", c.file.brief(arg))
 		case name == "opts" || name == "" && c.file.mayBeOptions(arg.Value):
 			if options++; options > 1 {
-				return held(Mixed, arg, "the resource gets its options twice")
+				return blocked(Mixed, arg, "the resource gets its options twice")
 			}
 		default:
-			return held(Mixed, arg, "the resource also gets %s, which it ignores today", c.file.brief(arg))
+			return blocked(Mixed, arg, "the resource also gets %s, which it ignores today", c.file.brief(arg))
 		}
 	}
 	return nil

@@ -9,22 +9,22 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// vertex is a candidate or a knot in the graph along which holds spread.
+// vertex is a candidate or a constraint in the graph along which blockers spread.
 type vertex struct {
-	self       any // the *candidate or *knot
-	hold       *hold
+	self       any // the *candidate or *constraint
+	blocker    *blocker
 	dependents []*vertex // what cannot convert unless this does
 }
 
-// knot is something that calls share, such as a variable or an annotation. They convert together
+// constraint is something that calls share, such as a variable or an annotation. They convert together
 // or not at all, and its changes are made with them.
-type knot struct {
+type constraint struct {
 	vertex
 	what    string // "the variable rules"
 	members []*candidate
 	has     map[*candidate]bool
 	changes []change
-	// typing marks a knot that exists only for the sake of type checkers.
+	// typing marks a constraint that exists only for the sake of type checkers.
 	typing bool
 }
 
@@ -34,19 +34,19 @@ type change struct {
 	apply func(*writer)
 }
 
-// knot adds c to the knot for key. fresh says that the knot is new, and is the caller's to fill.
-func (pl *planner) knot(key any, what string, c *candidate) (k *knot, fresh bool) {
-	if k = pl.knots[key]; k == nil {
-		k, fresh = &knot{what: what, has: map[*candidate]bool{}}, true
+// constraint adds c to the constraint for key. fresh says that the constraint is new, and is the caller's to fill.
+func (pl *planner) constraint(key any, what string, c *candidate) (k *constraint, fresh bool) {
+	if k = pl.constraints[key]; k == nil {
+		k, fresh = &constraint{what: what, has: map[*candidate]bool{}}, true
 		k.self = k
-		pl.knots[key] = k
+		pl.constraints[key] = k
 		pl.vertices = append(pl.vertices, &k.vertex)
 	}
 	k.add(c)
 	return k, fresh
 }
 
-func (k *knot) add(c *candidate) {
+func (k *constraint) add(c *candidate) {
 	if !k.has[c] {
 		k.has[c] = true
 		k.members = append(k.members, c)
@@ -55,21 +55,21 @@ func (k *knot) add(c *candidate) {
 	}
 }
 
-func (v *vertex) block(h *hold) {
-	if h.outranks(v.hold) {
-		v.hold = h
+func (v *vertex) block(h *blocker) {
+	if h.outranks(v.blocker) {
+		v.blocker = h
 	}
 }
 
 // addPeers adds to k the Args calls among values.
-func (pl *planner) addPeers(k *knot, by *candidate, values []eval.Value) {
+func (pl *planner) addPeers(k *constraint, by *candidate, values []eval.Value) {
 	for _, v := range values {
 		if literal, ok := v.(eval.Literal); ok && by.file.r.ArgsClass(literal.Expr) != nil {
 			call := literal.Expr.(*syntax.Call)
 			if peer := pl.peer(by, call); peer != nil {
 				k.add(peer)
 			} else {
-				k.block(held(OtherFile, call, "it shares %s with a call in a file that is not being changed", k.what))
+				k.block(blocked(OtherFile, call, "it shares %s with a call in a file that is not being changed", k.what))
 			}
 		}
 	}
@@ -86,17 +86,17 @@ func (pl *planner) peer(by *candidate, call *syntax.Call) *candidate {
 	return c
 }
 
-// change has k edit the file of n, or holds it if that file may not be edited.
-func (pl *planner) change(k *knot, by *candidate, n syntax.Node, apply func(*writer)) {
+// change has k edit the file of n, or blocks it if that file may not be edited.
+func (pl *planner) change(k *constraint, by *candidate, n syntax.Node, apply func(*writer)) {
 	if f := pl.editable(n, by.file.options); f != nil {
 		k.changes = append(k.changes, change{f, apply})
 	} else {
-		k.block(held(OtherFile, n, "%s would have to change with it, in a file that is not being changed", k.what))
+		k.block(blocked(OtherFile, n, "%s would have to change with it, in a file that is not being changed", k.what))
 	}
 }
 
-// tie connects c to everything that must convert with it.
-func (pl *planner) tie(c *candidate) {
+// constrain connects c to everything that must convert with it.
+func (pl *planner) constrain(c *candidate) {
 	pl.vertices = append(pl.vertices, &c.vertex)
 	for _, carrier := range c.flow.Carriers {
 		// Inside another Args object, the value has no say in how that object is kept or declared.
@@ -105,26 +105,26 @@ func (pl *planner) tie(c *candidate) {
 		case c.file.r.IsValidated(carrier.Holder):
 			pl.widenField(c, carrier)
 		default:
-			pl.tieCarrier(c, carrier)
-			pl.tieAnnotations(c, carrier)
+			pl.constrainCarrier(c, carrier)
+			pl.constrainAnnotations(c, carrier)
 		}
 	}
 	if c.form == asSplat {
 		for _, place := range c.flow.Places {
-			pl.tieSplat(c, place)
+			pl.constrainSplat(c, place)
 		}
 	}
 	if c.isChecked() {
-		pl.tieNesting(c)
+		pl.constrainNesting(c)
 	}
 }
 
-func (pl *planner) tieCarrier(c *candidate, carrier eval.Carrier) {
+func (pl *planner) constrainCarrier(c *candidate, carrier eval.Carrier) {
 	type key struct {
 		eval.Holder
 		shape string
 	}
-	if k, fresh := pl.knot(key{carrier.Holder, carrier.Path.Shape()}, describeHolder(carrier.Holder), c); fresh {
+	if k, fresh := pl.constraint(key{carrier.Holder, carrier.Path.Shape()}, describeHolder(carrier.Holder), c); fresh {
 		pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
 	}
 }
@@ -152,9 +152,9 @@ func describeHolder(h eval.Holder) string {
 	return "the variable " + h.Name
 }
 
-// tieSplat turns the argument through which a resource gets its own Args into a ** argument.
-func (pl *planner) tieSplat(c *candidate, place eval.Place) {
-	k, fresh := pl.knot(place.Arg, "the argument "+c.file.brief(place.Arg), c)
+// constrainSplat turns the argument through which a resource gets its own Args into a ** argument.
+func (pl *planner) constrainSplat(c *candidate, place eval.Place) {
+	k, fresh := pl.constraint(place.Arg, "the argument "+c.file.brief(place.Arg), c)
 	if !fresh {
 		return
 	}
@@ -162,7 +162,7 @@ func (pl *planner) tieSplat(c *candidate, place eval.Place) {
 	pl.addPeers(k, c, values)
 	for _, v := range values {
 		if literal, _ := v.(eval.Literal); c.file.r.ArgsClass(literal.Expr) != c.class {
-			k.block(held(Mixed, place.Arg, "%s can also be something other than a %s", c.file.brief(place.Arg.Value), c.class.Name))
+			k.block(blocked(Mixed, place.Arg, "%s can also be something other than a %s", c.file.brief(place.Arg.Value), c.class.Name))
 		}
 	}
 	pl.change(k, c, place.Arg, func(w *writer) { w.spread(place.Arg) })
@@ -172,38 +172,38 @@ func hasUnknown(values []eval.Value) bool {
 	return slices.ContainsFunc(values, eval.IsUnknown)
 }
 
-// spread holds back everything that depends on something that is held. A call keeps a reason of
+// spread blocks everything that depends on something that is blocked. A call keeps a reason of
 // its own, unless only the inherited one stands in the way of --unsafe.
 func spread(vertices []*vertex) {
 	var queue []*vertex
 	for _, v := range vertices {
-		if v.hold != nil {
+		if v.blocker != nil {
 			queue = append(queue, v)
 		}
 	}
 	for i := 0; i < len(queue); i++ {
 		from := queue[i]
 		for _, to := range from.dependents {
-			if h := inherit(from, to); h.outranks(to.hold) {
-				to.hold = h
+			if h := inherit(from, to); h.outranks(to.blocker) {
+				to.blocker = h
 				queue = append(queue, to)
 			}
 		}
 	}
 }
 
-// inherit words the hold that to gets from from. It keeps pointing at the place that started it.
-func inherit(from, to *vertex) *hold {
+// inherit words the blocker that to gets from from. It keeps pointing at the place that started it.
+func inherit(from, to *vertex) *blocker {
 	c, ok := from.self.(*candidate)
 	if !ok {
-		return from.hold
+		return from.blocker
 	}
-	h := *c.hold
+	h := *c.blocker
 	if h.cause == nil {
 		h.cause = c.call.Func
 	}
 	h.root = cmp.Or(h.root, h.message)
-	if k, ok := to.self.(*knot); ok && !k.typing {
+	if k, ok := to.self.(*constraint); ok && !k.typing {
 		h.message = "it shares " + k.what + " with a call that stays: " + h.root
 	} else {
 		h.reason, h.advice, h.typing = Annotated, cmp.Or(h.advice, h.reason.Advice()), true

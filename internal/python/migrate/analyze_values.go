@@ -9,17 +9,17 @@ import (
 )
 
 // fillDefaults does what the class's constructor would: it drops None, and puts in defaults and constants.
-func (c *candidate) fillDefaults() *hold {
+func (c *candidate) fillDefaults() *blocker {
 	if c.form != asDict {
 		return nil // the resource's constructor does all this itself
 	}
 	for _, p := range c.class.Properties {
 		e := c.entry(p)
 		unset := e == nil || syntax.IsNone(e.value)
-		var h *hold
+		var h *blocker
 		switch {
 		case unset && p.EnvDefault:
-			h = held(Default, nil, "the default of %s comes from the environment", p.Name)
+			h = blocked(Default, nil, "the default of %s comes from the environment", p.Name)
 		case e == nil && p.Default != "":
 			c.defaults = append(c.defaults, p)
 		case e == nil:
@@ -28,7 +28,7 @@ func (c *candidate) fillDefaults() *hold {
 		case unset:
 			e.literal, e.dropped = p.Default, p.Default == ""
 		case (p.Default != "" || p.EnvDefault) && !c.file.certain(e.value):
-			h = held(Default, e.value, "%s has a default, and %s is not certainly other than None", p.Name, c.file.brief(e.value))
+			h = blocked(Default, e.value, "%s has a default, and %s is not certainly other than None", p.Name, c.file.brief(e.value))
 		}
 		if h != nil {
 			return h
@@ -37,13 +37,13 @@ func (c *candidate) fillDefaults() *hold {
 	return nil
 }
 
-func (c *candidate) fillConstant(e *entry) *hold {
+func (c *candidate) fillConstant(e *entry) *blocker {
 	p := e.property
 	switch {
 	case !isInert(e.value):
-		return held(Default, e.value, "the class sends %s for %s, and %s could not be left out", p.Const, p.Name, c.file.brief(e.value))
+		return blocked(Default, e.value, "the class sends %s for %s, and %s could not be left out", p.Const, p.Name, c.file.brief(e.value))
 	case !p.Required && p.Default == "" && !c.file.certain(e.value):
-		return held(Default, e.value, "the class sends %s for %s unless %s is None", p.Const, p.Name, c.file.brief(e.value))
+		return blocked(Default, e.value, "the class sends %s for %s unless %s is None", p.Const, p.Name, c.file.brief(e.value))
 	case !c.file.isLiteral(e.value, p.Const):
 		e.literal = p.Const
 	}
@@ -108,8 +108,8 @@ func (f *file) noneOrigin(e syntax.Expr) syntax.Node {
 	return nil
 }
 
-// checkNone holds a call with a value that the class may leave out and a dict would send as null.
-func (c *candidate) checkNone() *hold {
+// checkNone blocks a call with a value that the class may leave out and a dict would send as null.
+func (c *candidate) checkNone() *blocker {
 	if c.form != asDict {
 		return nil
 	}
@@ -119,10 +119,10 @@ func (c *candidate) checkNone() *hold {
 			continue
 		}
 		if origin := c.file.noneOrigin(e.value); origin != nil {
-			return held(MayBeNone, origin, "%s can be None, which a dict would send as null", e.property.Name)
+			return blocked(MayBeNone, origin, "%s can be None, which a dict would send as null", e.property.Name)
 		}
 		if provider && !c.file.certain(e.value) {
-			return held(MayBeNone, e.value, "%s is not certainly other than None, and a null would change the provider's JSON text", e.property.Name)
+			return blocked(MayBeNone, e.value, "%s is not certainly other than None, and a null would change the provider's JSON text", e.property.Name)
 		}
 	}
 	return nil
@@ -133,7 +133,7 @@ func underProvider(flow *eval.Flow) bool {
 }
 
 // checkOrder sees to it that a provider's JSON text keeps its order.
-func (c *candidate) checkOrder() *hold {
+func (c *candidate) checkOrder() *blocker {
 	if c.form != asDict || !underProvider(c.flow) {
 		return nil
 	}
@@ -147,18 +147,18 @@ func (c *candidate) checkOrder() *hold {
 		}
 		moves = true
 		if _, isKeyword := e.node.(*syntax.Arg); !isKeyword {
-			return held(Splat, e.node, "keys that ** spreads cannot be put in the order that the provider's JSON text has")
+			return blocked(Splat, e.node, "keys that ** spreads cannot be put in the order that the provider's JSON text has")
 		}
 	}
 	if !moves {
 		return nil
 	}
 	if len(c.file.source.Tree.CommentsIn(c.call.Span)) > 0 {
-		return held(ProviderOrder, nil, "putting its keys in the class's order would part them from a comment")
+		return blocked(ProviderOrder, nil, "putting its keys in the class's order would part them from a comment")
 	}
 	for _, e := range kept {
 		if effect := c.file.firstEffect(e.value); effect != nil {
-			return held(ProviderOrder, effect, "putting its keys in the class's order would move %s", c.file.brief(effect))
+			return blocked(ProviderOrder, effect, "putting its keys in the class's order would move %s", c.file.brief(effect))
 		}
 	}
 	return nil

@@ -43,17 +43,17 @@ type entry struct {
 	literal  string // Python source that replaces the value, or ""
 }
 
-// judge looks at the call alone, and sets its hold if it must stay. The order of the steps is the
+// analyze looks at the call alone, and sets its blocker if it must stay. The order of the steps is the
 // order in which reasons are reported.
-func (c *candidate) judge() {
+func (c *candidate) analyze() {
 	c.flow = c.file.r.Flow(c.call)
-	for _, step := range []func() *hold{
+	for _, step := range []func() *blocker{
 		c.checkIgnored, c.readArguments, c.checkUses, c.checkCallee, c.chooseForm, c.checkFString,
 		c.fillDefaults, c.checkTruth, c.checkPickled, c.checkPlaces, c.checkInference, c.checkNone, c.checkOrder, c.checkSpelling,
 	} {
 		if h := step(); h != nil && (!h.reason.Unsafe() || !c.file.options.Unsafe) {
-			if h.outranks(c.hold) {
-				c.hold = h
+			if h.outranks(c.blocker) {
+				c.blocker = h
 			}
 			if !h.reason.Unsafe() {
 				return
@@ -62,24 +62,24 @@ func (c *candidate) judge() {
 	}
 }
 
-func (c *candidate) checkIgnored() *hold {
+func (c *candidate) checkIgnored() *blocker {
 	if c.file.source.HasDirective(c.call.Start) {
-		return held(Ignored, nil, "an infra-lsp: ignore comment is on this line")
+		return blocked(Ignored, nil, "an infra-lsp: ignore comment is on this line")
 	}
 	return nil
 }
 
-// readArguments fills c.entries, and holds a call that raises today.
-func (c *candidate) readArguments() *hold {
+// readArguments fills c.entries, and blocks a call that raises today.
+func (c *candidate) readArguments() *blocker {
 	for _, arg := range c.call.Args {
-		var h *hold
+		var h *blocker
 		switch {
 		case arg.Stars == 2:
 			h = c.readSplat(arg)
 		case arg.Stars == 1:
-			h = held(Splat, arg, "its arguments come from %s", c.file.brief(arg))
+			h = blocked(Splat, arg, "its arguments come from %s", c.file.brief(arg))
 		case arg.Keyword.Text == "":
-			h = held(Invalid, arg, "%s takes no positional argument", c.class.Name)
+			h = blocked(Invalid, arg, "%s takes no positional argument", c.class.Name)
 		default:
 			h = c.addEntry(arg, arg.Keyword.Text, arg.Value)
 		}
@@ -89,17 +89,17 @@ func (c *candidate) readArguments() *hold {
 	}
 	for _, p := range c.class.Properties {
 		if p.Required && c.entry(p) == nil {
-			return held(Invalid, nil, "%s lacks its required argument %s", c.class.Name, p.Name)
+			return blocked(Invalid, nil, "%s lacks its required argument %s", c.class.Name, p.Name)
 		}
 	}
 	if c.class.Irregular {
-		return held(Default, nil, "the constructor of %s does more than store its arguments", c.class.Name)
+		return blocked(Default, nil, "the constructor of %s does more than store its arguments", c.class.Name)
 	}
 	return nil
 }
 
-func (c *candidate) readSplat(arg *syntax.Arg) *hold {
-	unreadable := held(Splat, arg, "its keywords come from %s", c.file.brief(arg))
+func (c *candidate) readSplat(arg *syntax.Arg) *blocker {
+	unreadable := blocked(Splat, arg, "its keywords come from %s", c.file.brief(arg))
 	dict, ok := arg.Value.(*syntax.Dict)
 	if !ok {
 		return unreadable
@@ -116,13 +116,13 @@ func (c *candidate) readSplat(arg *syntax.Arg) *hold {
 	return nil
 }
 
-func (c *candidate) addEntry(n syntax.Node, name string, value syntax.Expr) *hold {
+func (c *candidate) addEntry(n syntax.Node, name string, value syntax.Expr) *blocker {
 	p := c.class.ByName(name)
 	switch {
 	case p == nil:
-		return held(Invalid, n, "%s has no argument %s", c.class.Name, name)
+		return blocked(Invalid, n, "%s has no argument %s", c.class.Name, name)
 	case c.entry(p) != nil:
-		return held(Invalid, n, "%s is given twice", name)
+		return blocked(Invalid, n, "%s is given twice", name)
 	}
 	c.entries = append(c.entries, entry{node: n, property: p, value: value})
 	return nil
@@ -135,59 +135,59 @@ func (c *candidate) entry(p *catalog.Property) *entry {
 	return nil
 }
 
-// checkUses holds a value that can reach anything but an SDK.
-func (c *candidate) checkUses() *hold {
+// checkUses blocks a value that can reach anything but an SDK.
+func (c *candidate) checkUses() *blocker {
 	if h := c.file.escape(c.flow); h != nil {
 		return h
 	}
 	for _, place := range c.flow.Places {
 		if place.Keywords {
-			return held(Invalid, place.Arg, "an Args object cannot be spread with **")
+			return blocked(Invalid, place.Arg, "an Args object cannot be spread with **")
 		}
 		if place.Provider && place.InTuple {
-			return held(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
+			return blocked(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
 		}
 	}
 	if len(c.flow.Places) == 0 {
-		return held(Escapes, nil, "its value is not seen to reach a resource or a provider function").advise(adviceUnused)
+		return blocked(Escapes, nil, "its value is not seen to reach a resource or a provider function").advise(adviceUnused)
 	}
 	return nil
 }
 
 // escape explains the first use of a value that tells an object from a dict, or one spelling from another.
 // It prefers the reasons that the user can do most about.
-func (f *file) escape(flow *eval.Flow) *hold {
-	var first, exported *hold
+func (f *file) escape(flow *eval.Flow) *blocker {
+	var first, exported *blocker
 	for _, use := range flow.Escapes {
 		switch parent := use.Node.Parent(); use.Kind {
 		case eval.UseTruth:
 		case eval.UseLimit:
-			return held(Limit, use.Node, "the program is too large or too deeply nested to follow from here")
+			return blocked(Limit, use.Node, "the program is too large or too deeply nested to follow from here")
 		case eval.UseTransformed:
-			return held(Transformed, use.Node, "a transformation may read it")
+			return blocked(Transformed, use.Node, "a transformation may read it")
 		case eval.UseAttribute, eval.UseItem:
 			verb := "read"
 			if e, ok := parent.(syntax.Expr); ok && syntax.IsTarget(e) {
 				verb = "written"
 			}
-			return held(Escapes, parent, "%s is %s", f.brief(parent), verb)
+			return blocked(Escapes, parent, "%s is %s", f.brief(parent), verb)
 		case eval.UsePatched:
-			first = firstOf(first, held(Escapes, use.Node, "%s may replace the code that gets it", f.brief(use.Node)).advise(advicePatched))
+			first = firstOf(first, blocked(Escapes, use.Node, "%s may replace the code that gets it", f.brief(use.Node)).advise(advicePatched))
 		case eval.UseChanged:
-			first = firstOf(first, held(Escapes, use.Node, "a list or dict in it may change after %s, which would read a dict later than it reads the object",
+			first = firstOf(first, blocked(Escapes, use.Node, "a list or dict in it may change after %s, which would read a dict later than it reads the object",
 				f.brief(use.Node)).advise(adviceChanged))
 		case eval.UseDefault:
-			first = firstOf(first, held(Escapes, use.Node, "it is the default of a field, and a dict would be refused or copied there").advise(adviceDefault))
+			first = firstOf(first, blocked(Escapes, use.Node, "it is the default of a field, and a dict would be refused or copied there").advise(adviceDefault))
 		case eval.UseExported:
-			exported = firstOf(exported, held(Escapes, use.Node, "it is reached through a public name of an installable package, whose users are unknown").advise(adviceExported))
+			exported = firstOf(exported, blocked(Escapes, use.Node, "it is reached through a public name of an installable package, whose users are unknown").advise(adviceExported))
 		default:
-			first = firstOf(first, held(Escapes, use.Node, "%s", f.describeUse(use.Node)).advise(adviceUnknown))
+			first = firstOf(first, blocked(Escapes, use.Node, "%s", f.describeUse(use.Node)).advise(adviceUnknown))
 		}
 	}
 	return firstOf(first, exported)
 }
 
-func firstOf(a, b *hold) *hold {
+func firstOf(a, b *blocker) *blocker {
 	if a != nil {
 		return a
 	}
@@ -227,29 +227,29 @@ func (f *file) brief(n syntax.Node) string {
 	return text
 }
 
-// checkTruth holds an empty object that is tested: it is true, and {} is not.
-func (c *candidate) checkTruth() *hold {
+// checkTruth blocks an empty object that is tested: it is true, and {} is not.
+func (c *candidate) checkTruth() *blocker {
 	if len(c.flow.Escapes) == 0 || len(c.defaults) > 0 || len(c.kept()) > 0 {
 		return nil
 	}
 	tested := c.flow.Escapes[0].Node // checkUses lets no other use by
-	return held(Escapes, tested, "%s is tested for truth, and an empty dict is false", c.file.brief(tested))
+	return blocked(Escapes, tested, "%s is tested for truth, and an empty dict is false", c.file.brief(tested))
 }
 
 // checkFString finds the quote that the f-strings around the call leave free.
-func (c *candidate) checkFString() *hold {
-	var h *hold
+func (c *candidate) checkFString() *blocker {
+	var h *blocker
 	c.quote, h = freeQuote(c.call)
 	return h
 }
 
-func freeQuote(n syntax.Node) (byte, *hold) {
+func freeQuote(n syntax.Node) (byte, *blocker) {
 	var used []string
 	for at := n.Parent(); at != nil; at = at.Parent() {
 		switch at := at.(type) {
 		case *syntax.Field:
 			if at.Debug {
-				return 0, held(Escapes, at, "an f-string prints its source text")
+				return 0, blocked(Escapes, at, "an f-string prints its source text")
 			}
 		case *syntax.Str:
 			for _, part := range at.Parts {
@@ -273,12 +273,12 @@ func freeQuote(n syntax.Node) (byte, *hold) {
 			return quote[0], nil
 		}
 	}
-	return 0, held(Escapes, nil, "the f-strings around it leave no kind of quote for its keys")
+	return 0, blocked(Escapes, nil, "the f-strings around it leave no kind of quote for its keys")
 }
 
-// checkPickled holds a call that would change the text of a dynamic provider, or the number of a line.
+// checkPickled blocks a call that would change the text of a dynamic provider, or the number of a line.
 // Both are part of the inputs of each resource that the provider manages.
-func (c *candidate) checkPickled() *hold {
+func (c *candidate) checkPickled() *blocker {
 	pickled := c.file.pickled()
 	if pickled == nil {
 		return nil
@@ -288,7 +288,7 @@ func (c *candidate) checkPickled() *hold {
 		!strings.ContainsAny(c.file.source.Tree.Source[c.call.Start:c.call.Lparen], "\r\n")
 	for _, code := range pickled {
 		if !keepsLines || code.Range().Covers(c.call.Span) {
-			return held(Pickled, code, "the code of %s is sent to the engine with its line numbers, which would change", codeName(code))
+			return blocked(Pickled, code, "the code of %s is sent to the engine with its line numbers, which would change", codeName(code))
 		}
 	}
 	return nil
@@ -306,10 +306,10 @@ func codeName(code syntax.Node) string {
 	return "a lambda"
 }
 
-// checkCallee holds a call whose name the program may bind to something other than the class.
-func (c *candidate) checkCallee() *hold {
+// checkCallee blocks a call whose name the program may bind to something other than the class.
+func (c *candidate) checkCallee() *blocker {
 	if c.file.r.Value(c.call.Func) != (eval.Member{Member: c.class}) {
-		return held(Escapes, c.call.Func, "%s may be something other than the class", c.file.brief(c.call.Func)).advise(advicePatched)
+		return blocked(Escapes, c.call.Func, "%s may be something other than the class", c.file.brief(c.call.Func)).advise(advicePatched)
 	}
 	return nil
 }

@@ -18,9 +18,13 @@ type Location struct {
 // Program is one entry point and all that it runs. Each list is in the order of execution.
 type Program struct {
 	Entry string
+	// Dir is the folder that the program runs in, or "" if that is not known.
+	Dir string
 	// Partial marks a program that stands for code which no entry point runs, such as a function that
 	// nothing calls. Its resources are what that code would make, and belong to no stack.
 	Partial bool
+	// Test marks a program that runs under mocks, and so meets neither the engine nor a cloud.
+	Test bool
 
 	Resources  []*Resource
 	Invokes    []*Invoke
@@ -30,6 +34,9 @@ type Program struct {
 	// Fragments are the values whose type the program states: a call of an input class, or a variable,
 	// parameter or result that is declared with one. They may reach a resource as well.
 	Fragments []*Fragment
+
+	// WritesFiles says that the program may make files, run commands or change its working directory.
+	WritesFiles bool
 
 	// Limit is where the evaluation first had to give up precision to stay within its bounds, or nil.
 	Limit *Location
@@ -60,7 +67,9 @@ type Resource struct {
 	Type      *catalog.Resource
 	Token     *Value
 	Component bool
-	Read      bool // it is looked up with get, and not managed
+	// Made is the call of the class. For a class of the program, At is where it calls the constructor of its base.
+	Made Location
+	Read bool // it is looked up with get, and not managed
 
 	Name *Value // nil if none is given
 	ID   *Value // of a Read; may be nil
@@ -68,13 +77,16 @@ type Resource struct {
 	Inputs *Value
 	// Args is the resource's own Args object, with which Inputs are ignored. It may be nil.
 	Args *Value
-	// Options is an Object whose keys are the options in snake_case, or whatever else is given. It may be nil.
+	// Options is an Object whose keys are the options in snake_case, or whatever else is given. It is nil
+	// if there are none, but Null if a class of the program passes on that it got none.
 	Options *Value
 	Parent  *Resource // nil if there is none, or it is not certain
 	// Within is the innermost component whose constructor is running, or nil.
 	Within *Resource
 	// Transformed says that a callback may change the inputs before they are sent.
 	Transformed bool
+	// Escaped says that code which is not evaluated gets hold of the resource.
+	Escaped bool
 }
 
 // Invoke is a call of a provider's function.
@@ -120,6 +132,8 @@ type Condition struct {
 	Outcome bool
 	// Inexact marks a condition that stands for several ways past Test, and has no single Outcome.
 	Inexact bool
+	// Loop marks the condition of a round of a loop of unknown length, which Test is, and which no round leaves.
+	Loop bool
 	// Required marks the outcome without which the program raises.
 	Required bool
 	Outer    *Condition

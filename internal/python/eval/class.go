@@ -29,6 +29,7 @@ type traits struct {
 	intercepted bool // something besides __init__ gets the constructor's arguments
 	validated   bool // its annotations are checked at run time
 	provider    bool // a dynamic provider
+	sendable    bool // a resource, a string or a number, which Pulumi can serialize
 
 	namedTuple, typedDict, enum, protocol bool
 }
@@ -38,6 +39,7 @@ func (t *traits) inherit(base traits) {
 		t.foreign = base.foreign
 	}
 	t.intercepted, t.validated, t.provider = t.intercepted || base.intercepted, t.validated || base.validated, t.provider || base.provider
+	t.sendable = t.sendable || base.sendable
 	t.namedTuple, t.typedDict, t.enum = t.namedTuple || base.namedTuple, t.typedDict || base.typedDict, t.enum || base.enum
 }
 
@@ -46,16 +48,19 @@ func baseTraits(base Value, at syntax.Node) (t traits, matters bool) {
 	switch v := base.(type) {
 	case Member:
 		if _, ok := v.Member.(*catalog.Resource); ok {
-			return t, true
+			return traits{sendable: true}, true
 		}
 	case Core:
 		if t.provider = strings.HasSuffix(v.Name, "dynamic.ResourceProvider"); strings.HasSuffix(v.Name, "Resource") || v.Name == "Config" || v.Name == "StackReference" {
+			t.sendable = true
 			return t, true
 		}
 	case External:
 		switch v.Name {
-		case "object", "abc.ABC", "abc.ABCMeta", "typing.Generic", "str", "int":
+		case "object", "abc.ABC", "abc.ABCMeta", "typing.Generic":
 			return t, false
+		case "str", "int":
+			return traits{sendable: true}, false
 		case "typing.Protocol":
 			return traits{protocol: true}, false
 		case "typing.NamedTuple":
@@ -321,7 +326,12 @@ func (ev *evaluator) bindTo(v Value, self *object, name string, at syntax.Node) 
 		}
 		return ev.callAny(getters, callWith(at, set{self}))
 	case o.name == "cached_property" && onInstance:
+		when := ev.when
+		if ev.repeated || len(ev.lookup(self, name).vals) > 0 { // it may have run before
+			ev.when = when.sometimes(at)
+		}
 		vals := ev.callAny(ev.lookup(o, "get").vals, callWith(at, set{self}))
+		ev.when = when
 		ev.put(self, named(name, union(vals, ev.lookup(self, name).vals)), false)
 		return vals
 	case o.name == "field":

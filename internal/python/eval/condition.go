@@ -14,6 +14,7 @@ type condition struct {
 	// add up to one leave no path out.
 	share                      float64
 	outcome, inexact, required bool
+	loop                       bool // see model.Condition
 	public                     *model.Condition
 }
 
@@ -44,6 +45,13 @@ func (c *condition) raises() {
 		if c.other.required, c.other.share = true, 1; c.other.public != nil {
 			c.other.public.Required = true
 		}
+	}
+}
+
+// repeats notes that c is the condition of a round of a loop, after which another may follow.
+func (c *condition) repeats() {
+	if c.loop = true; c.public != nil {
+		c.public.Loop = true
 	}
 }
 
@@ -81,7 +89,7 @@ func (ev *evaluator) publicCondition(c *condition) *model.Condition {
 	}
 	if c.public == nil {
 		c.public = &model.Condition{
-			Test: ev.locate(c.test), Outcome: c.outcome, Inexact: c.inexact, Required: c.required, Outer: ev.publicCondition(c.outer),
+			Test: ev.locate(c.test), Outcome: c.outcome, Inexact: c.inexact, Loop: c.loop, Required: c.required, Outer: ev.publicCondition(c.outer),
 		}
 	}
 	return c.public

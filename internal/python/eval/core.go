@@ -31,7 +31,7 @@ func init() {
 
 		"Config":                  newCoreObject("Config", "name"),
 		"Config.__init__":         initCoreObject("name"),
-		"StackReference":          newCoreObject("StackReference", "name", "stack_name", "opts"),
+		"StackReference":          newStackReference,
 		"StackReference.__init__": initCoreObject("name", "stack_name", "opts"),
 
 		"StackReference.get_output":     readStack(false),

@@ -43,6 +43,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		o.escapedBy = u
 	}
 	if o.resource != nil {
+		o.resource.model.Escaped = true
 		ev.store(ev.looseTransformations, o.resource.transformations, 0, true)
 	}
 	if o.kind == wrapperKind && o.name != "property" && o.name != "cached_property" || o.kind == functionKind {
@@ -224,11 +225,24 @@ func (ev *evaluator) callProvider(c call) set {
 				for _, key := range []string{"transformations", "transforms"} {
 					ev.escape(ev.lookup(o, key).vals, c.blame(it))
 				}
+				ev.markEscaped(o, 2)
 			}
 			return !ok || !isOptions(o) && o.resource == nil
 		}), c.blame(it))
 	}
 	return unknown
+}
+
+// markEscaped tells the model of the resources within o, down to a depth, that something unseen may use them.
+func (ev *evaluator) markEscaped(o *object, depth int) {
+	for _, v := range valuesOf(ev.items(o)) {
+		switch inner, ok := v.(*object); {
+		case ok && inner.resource != nil:
+			inner.resource.model.Escaped = true
+		case ok && inner.kind <= dictKind && depth > 1:
+			ev.markEscaped(inner, depth-1)
+		}
+	}
 }
 
 // storeInto hands vals to the unknown code that has o, if any does.

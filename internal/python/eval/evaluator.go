@@ -1,8 +1,12 @@
 package eval
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/imports"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -163,7 +167,13 @@ func (p *Program) evaluate(j job) *evaluation {
 }
 
 func newEvaluation(j job) *evaluation {
-	return &evaluation{model: &model.Program{Entry: j.source.Path}, partial: &model.Program{Entry: j.source.Path, Partial: true}}
+	e := &evaluation{model: &model.Program{Entry: j.source.Path}, partial: &model.Program{Entry: j.source.Path, Partial: true}}
+	e.model.Test = isTest(j.source) || slices.ContainsFunc(j.source.Calls(), func(c *syntax.Call) bool { return syntax.LastName(c.Func) == "set_mocks" })
+	e.partial.Test = e.model.Test
+	if imports.IsMain(j.source.Path) {
+		e.model.Dir = filepath.Dir(j.source.Path)
+	}
+	return e
 }
 
 func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {

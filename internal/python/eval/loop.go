@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -42,7 +43,8 @@ func (ev *evaluator) repeats(mark *bool) {
 //
 // Most loops read nothing that an earlier round has changed, and then one pass with objects of its own
 // stands for every round. Otherwise the passes go on, with summaries, until nothing that is read grows.
-func (ev *evaluator) repeat(at syntax.Node, body func()) {
+// It returns the conditions of the passes that nothing leaves early.
+func (ev *evaluator) repeat(at syntax.Node, body func()) (rounds []*condition) {
 	e, outer, summaries, repeated := ev.exits, ev.loop, ev.summaries, ev.repeated
 	continues := e.continues
 	ev.repeated = true
@@ -53,8 +55,11 @@ func (ev *evaluator) repeat(at syntax.Node, body func()) {
 			l.outermost = outer.outermost
 		}
 		returns, breaks := len(e.returns), len(e.breaks)
-		ev.loop, e.continues, ev.when = l, nil, head.when.sometimes(at)
-		body()
+		round := head.when.sometimes(at)
+		ev.loop, e.continues, ev.when = l, nil, round
+		if body(); ev.reachable() && len(e.returns) == returns && len(e.breaks) == breaks {
+			rounds = append(rounds, round)
+		}
 		ev.loop = outer
 		for _, mark := range l.made {
 			*mark = true
@@ -78,6 +83,7 @@ func (ev *evaluator) repeat(at syntax.Node, body func()) {
 		}
 	}
 	e.continues, ev.summaries, ev.repeated = continues, summaries, repeated
+	return rounds
 }
 
 // wasRead reports whether the pass read what a cell had before it.
@@ -118,7 +124,17 @@ func (ev *evaluator) forEach(items []item, at syntax.Node, body func(item)) {
 		items = []item{anyNumberOf(valuesOf(items))}
 	}
 	if slices.ContainsFunc(items, func(it item) bool { return it.many }) {
-		ev.repeat(at, func() { body(item{vals: valuesOf(items)}) })
+		// What the body makes of a known item may differ in each round, although it looks constant.
+		anonymous := !slices.ContainsFunc(valuesOf(items), func(v Value) bool {
+			s, isScalar := v.(scalar)
+			o, isObject := v.(*object)
+			return isScalar && s.text != anyText && s.kind != model.Null || isObject && !o.declared
+		})
+		for _, round := range ev.repeat(at, func() { body(item{vals: valuesOf(items)}) }) {
+			if anonymous {
+				round.repeats()
+			}
+		}
 		return
 	}
 	e, context, rounds := ev.exits, ev.context, ev.rounds

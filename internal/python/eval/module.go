@@ -66,6 +66,7 @@ func (ev *evaluator) runModule(o *object) {
 	}
 	ev.frame = ev.newFrame(source.Tree, source.Globals(), o.file, nil)
 	ev.frame.shared = o
+	ev.result.model.WritesFiles = ev.result.model.WritesFiles || mayWriteFiles(source.Calls())
 	if ev.block(source.Tree.Body); !ev.reachable() {
 		ev.neverReturns(before)
 	}

@@ -49,7 +49,7 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 	var ownArgs item
 	for _, it := range ev.asKeywords(c, names, params, callee) {
 		switch {
-		case it.key == "resource_name":
+		case it.key == "resource_name" && r.name == nil:
 			r.name = it.vals
 			ev.use(it.vals, UseRead, c.blame(it))
 		case it.key == "opts":
@@ -128,7 +128,7 @@ func (ev *evaluator) addSink(callee *Callee, c call, inputs []item, ownArgs item
 func (ev *evaluator) registerResource(self *object, r registration) {
 	parents := ev.fieldOf(r.opts, "parent")
 	if self.resource == nil {
-		self.resource = &resource{}
+		self.resource = &resource{model: &model.Resource{}}
 	}
 	own := self.resource
 	own.transformations = union(own.transformations, ev.transformationsFor(r.opts, parents, r.at))
@@ -138,6 +138,7 @@ func (ev *evaluator) registerResource(self *object, r registration) {
 	if ev.within != nil {
 		r.Within = ev.within.model
 	}
+	r.Made = ev.calleeLocation(self.at)
 	r.Transformed = len(own.transformations) > 0
 	recorded := siteOf(ev, r.at, r.Type, func(p *model.Program) *[]*model.Resource { return &p.Resources })
 	if own.model = recorded; recorded == nil {
@@ -159,7 +160,9 @@ func (ev *evaluator) describeResource(m *model.Resource, r registration) {
 	}
 	m.Site, m.Name, m.ID, m.Options = ev.site(r.at), optional(r.name), optional(r.id), optional(WithoutNone(r.opts))
 	if m.Type == nil {
-		m.Token = optional(r.token)
+		if m.Token = optional(r.token); m.Options == nil {
+			m.Options = optional(r.opts)
+		}
 	}
 	// Pulumi reads the inputs when the program next waits, so that later changes may count.
 	ev.later(r.at, func() { m.Inputs, m.Args = ev.snapshotKeywords(r.inputs, r.at), optional(r.args) })
@@ -196,6 +199,16 @@ func (ev *evaluator) invoke(f *catalog.Function, c call) set {
 		return unknown
 	}
 	return set{data{Data: Data{f.Result, f.OutputForm}, at: c.at}}
+}
+
+// newStackReference also registers the read, which has a URN as any other.
+func newStackReference(ev *evaluator, c call) set {
+	r := registration{at: c.at, token: str("pulumi:pulumi:StackReference", nil), name: c.arg(0, "name"), opts: c.arg(2, "opts")}
+	if m := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.Resource { return &p.Resources }); m != nil {
+		*m = model.Resource{Read: true, Made: ev.calleeLocation(c.at)}
+		ev.describeResource(m, r)
+	}
+	return newCoreObject("StackReference", "name", "stack_name", "opts")(ev, c)
 }
 
 func newCoreResource(class string) handler {

@@ -66,6 +66,10 @@ func (s *snapshot) value(v Value) *model.Value {
 		return made
 	case AnyOutput:
 		return &model.Value{Output: true}
+	case Core:
+		if strings.HasPrefix(v.Name, "get_") {
+			return &model.Value{Kind: model.Opaque, Class: "function"}
+		}
 	case bound:
 		return &model.Value{Kind: model.Opaque, Class: "function"}
 	case *object:
@@ -147,7 +151,7 @@ func (s *snapshot) object(o *object) *model.Value {
 		made.Items = []*model.Value{s.values(s.lookup(o, assetParameters[o.name]).vals)}
 	case o.kind == instanceKind && o.class.enum:
 		return s.values(s.lookup(o, "value").vals)
-	case o.kind == instanceKind && o.class.def != nil && o.class.foreign == nil && !o.class.namedTuple && !o.declared:
+	case o.kind == instanceKind && o.class.def != nil && o.class.foreign == nil && !o.class.namedTuple && !o.class.sendable && !o.declared:
 		made.Kind, made.Class = model.Opaque, o.class.def.Name.Text
 	case o.kind == functionKind:
 		made.Kind, made.Class = model.Opaque, "function"

@@ -91,7 +91,7 @@ func (ev *evaluator) callCached(o *object, functions set, c call) set {
 		result.key = "results"
 	}
 	when := ev.when
-	if len(earlier.list) > 0 {
+	if len(earlier.list) > 0 || ev.repeated {
 		ev.when = when.sometimes(c.at)
 	}
 	result.vals = union(ev.callAny(functions, c), earlier.list)

@@ -63,12 +63,14 @@ linters:
           files: ["**/internal/catalog/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/catalog
+            - github.com/infra-lsp/infra-lsp/internal/doctext
             - github.com/infra-lsp/infra-lsp/internal/filestate
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/fserror
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/python/syntax$
+            - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
         model:
           <<: *internal
@@ -103,6 +105,7 @@ linters:
           files: ["**/internal/rules/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/catalog/constraints
             - github.com/infra-lsp/infra-lsp/internal/catalog/core
             - github.com/infra-lsp/infra-lsp/internal/docs
             - github.com/infra-lsp/infra-lsp/internal/doctext

@@ -26,7 +26,8 @@ var wholeList = pattern(`^(?:(?:The )?(?:[Vv]alid|[Pp]ossible|[Aa]llowed|[Aa]cce
 
 func readValues(doc string) *Values {
 	list := doctext.Values(doc)
-	if len(list.Values) == 0 {
+	// A value such as "4XX" stands for many.
+	if len(list.Values) == 0 || slices.ContainsFunc(list.Values, func(v string) bool { return len(v) == 3 && strings.HasSuffix(v, "XX") }) {
 		return nil
 	}
 	v := &Values{Listed: list.Values, Closed: list.Closed}

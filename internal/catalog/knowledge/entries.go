@@ -102,12 +102,13 @@ type Distinct struct {
 
 // Range says that the values at Block are CIDR blocks.
 type Range struct {
-	Entry   `yaml:",inline"`
-	Block   Paths
-	Family  int    // 4 or 6, if only one is taken
-	Address bool   // a single address is taken too
-	Exact   bool   // the bits after the prefix must be zero
-	Prefix  [2]int // the shortest and the longest prefix of IPv4, unless zero
+	Entry    `yaml:",inline"`
+	Block    Paths
+	Family   int    // 4 or 6, if only one is taken
+	Address  bool   // a single address is taken too
+	Exact    bool   // the bits after the prefix must be zero
+	Doubtful bool   // Exact is not confirmed, and gives only information
+	Prefix   [2]int // the shortest and the longest prefix of IPv4, unless zero
 	// Within are the blocks of the network, one of which must hold it, unless the program has one of ExtendedBy.
 	Within     Paths
 	ExtendedBy Places `yaml:"extended by"`
@@ -165,3 +166,13 @@ type Untyped struct {
 	// Structural are the keys whose values have fields in turn, and are no maps with keys of the user's.
 	Structural []string
 }
+
+// Readable says that the cloud keeps an input as plain text, for all who may look at the resource.
+type Readable struct {
+	Entry `yaml:",inline"`
+	When  Tests // of the resource
+	// Instead names a better place for a secret.
+	Instead string
+}
+
+func (r *Readable) otherPlaces() []*Places { return r.When.places() }

@@ -7,6 +7,7 @@ package knowledge
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,7 @@ type Facts struct {
 	Selectors      []At[*Selector]
 	Documents      []At[*Document]
 	Untyped        []At[*Untyped]
+	Readable       []At[*Readable]
 }
 
 // At is an entry with the paths in a resource that it is about. The empty path is the resource itself.
@@ -49,6 +51,7 @@ type At[E any] struct {
 
 // tables are the contents of one file, or of all the files of a provider.
 type tables struct {
+	Provider    *Provider
 	Sources     map[string]string
 	SameModules map[string]string `yaml:"same modules"`
 	Groups      map[string][]string
@@ -65,6 +68,7 @@ type tables struct {
 	Selectors      []*Selector
 	Documents      []*Document
 	Untyped        []*Untyped
+	Readable       []*Readable
 
 	facts sync.Map // by Facts.Type
 }
@@ -127,6 +131,7 @@ func (t *tables) about(name string) *Facts {
 		Selectors:    entriesAbout(name, t.Selectors),
 		Documents:    entriesAbout(name, t.Documents),
 		Untyped:      entriesAbout(name, t.Untyped),
+		Readable:     entriesAbout(name, t.Readable),
 	}
 }
 
@@ -182,6 +187,8 @@ func (t *tables) add(more *tables) {
 	t.Selectors = append(t.Selectors, more.Selectors...)
 	t.Documents = append(t.Documents, more.Documents...)
 	t.Untyped = append(t.Untyped, more.Untyped...)
+	t.Readable = append(t.Readable, more.Readable...)
+	t.Provider = cmp.Or(more.Provider, t.Provider)
 }
 
 // entries lists the entries of every table.
@@ -197,6 +204,7 @@ func (t *tables) entries() []entry {
 	all = appendEntries(all, t.Exclusive)
 	all = appendEntries(all, t.Selectors)
 	all = appendEntries(all, t.Documents)
+	all = appendEntries(all, t.Readable)
 	return appendEntries(all, t.Untyped)
 }
 

@@ -31,6 +31,9 @@ func TestTables(t *testing.T) {
 			for _, e := range tables.entries() {
 				a.entry(e)
 			}
+			if tables.Provider != nil {
+				a.source(tables.Provider.Source)
+			}
 			for _, shape := range tables.Shapes {
 				a.shape(shape)
 			}

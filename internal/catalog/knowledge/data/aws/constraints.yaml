@@ -1,4 +1,12 @@
 constraints:
+  - at: [secretsmanager.SecretVersion]
+    then: {secret_string|secret_binary|secret_string_wo: written}
+    says: A version of a secret needs "secret_string" or "secret_binary".
+    source: sdk; api secretsmanager PutSecretValue
+  - at: [acm.Certificate]
+    then: {domain_name|private_key|private_key_wo: written}
+    says: A certificate needs a "domain_name" to be issued, or a "private_key" to be imported.
+    source: sdk
   - at: [dynamodb.Table]
     when: {billing_mode: [PROVISIONED, unset], restore_source_name: unset, restore_source_table_arn: unset}
     then: {read_capacity: set, write_capacity: set}

@@ -1,5 +1,6 @@
 # A resource at the top of its service gets 8 random characters, and one inside another gets none.
 names:
+  - {at: [compute.DiskEncryptionSet disk_encryption_set_name], max: 80, chars: A-Za-z0-9_-, source: sdk}
   - at: [resources.ResourceGroup resource_group_name]
     max: 90
     chars: '\p{L}\p{N}_().-'

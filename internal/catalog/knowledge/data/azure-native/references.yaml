@@ -47,3 +47,5 @@ references:
     unless documented: (?i)\bname\b
     severity: warning
     source: sdk
+  - {at: [dns.RecordSet zone_name], to: [dns.Zone], not: [id], use: name, source: sdk}
+  - {at: [privatedns.* private_zone_name], to: [privatedns.PrivateZone], not: [id], use: name, source: sdk}

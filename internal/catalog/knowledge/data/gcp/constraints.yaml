@@ -1,4 +1,17 @@
 constraints:
+  - at: [cloudrunv2.Service template, cloudrun.Service template.spec]
+    when: {containers: {not: {items: 2}}}
+    then: {containers.envs.name: {not: {matches: ^PORT$}}}
+    says: Cloud Run sets "PORT" itself, for the container that takes requests.
+    source: service "The following reserved env names were provided"; sdk, whose examples set it for a sidecar
+  - at: [cloudidentity.Group]
+    then: {parent: {matches: ^(identitysources|customers)/}}
+    says: The "parent" of a group starts with "customers/" or "identitysources/".
+    source: sdk
+  - at: [billing.Budget]
+    then: {display_name: {matches: "^.{0,60}$"}}
+    says: The "display_name" of a budget has at most 60 characters.
+    source: sdk
   - at: [compute.Firewall]
     then: {allows|denies: written}
     says: A firewall rule needs "allows" or "denies".
@@ -126,6 +139,7 @@ ranges:
   - at: [compute.Subnetwork]
     block: ip_cidr_range|secondary_ip_ranges.ip_cidr_range
     exact: true
+    doubtful: true
     apart in: network
     source: sdk; service "Invalid IPCidrRange"
   - at: [compute.Firewall]

@@ -163,7 +163,7 @@ formats:
     wants: the domain name of the service, such as "run.googleapis.com"
     source: provider validateProjectServiceService
   - at: [cloudrunv2.Service template.containers.envs.name, cloudrun.Service template.spec.containers.envs.name]
-    reserved: [PORT, K_SERVICE, K_REVISION, K_CONFIGURATION]
+    reserved: [K_SERVICE, K_REVISION, K_CONFIGURATION]
     source: service "The following reserved env names were provided"
   - at: [cloudscheduler.Job http_target.body|pubsub_target.data]
     chars: A-Za-z0-9+/=_\s-

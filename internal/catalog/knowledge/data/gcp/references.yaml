@@ -139,3 +139,6 @@ references:
     not: [display_name]
     use: name
     source: sdk
+  - {at: [secretmanager.SecretVersion secret], to: [secretmanager.Secret], not: [secret_id], use: id, severity: information, source: "sdk, whose examples pass the id"}
+  - {at: [serviceaccount.Key service_account_id], to: [serviceaccount.Account], not: [member], use: name, source: sdk}
+  - {at: [cloudfunctionsv2.FunctionIam* cloud_function], to: [cloudfunctionsv2.Function], not: [url], use: name, source: sdk}

@@ -15,32 +15,43 @@ type pathStep struct {
 	index bool // a number or * in brackets
 }
 
-// splitPath reads a.b[0]["c.d"].*, as the engine does.
-func splitPath(path string) (steps []pathStep, ok bool) {
+// splitPath reads a.b[0]["c.d"].*. A path is valid if ParsePropertyPath of the engine takes it. Of one that
+// is not, the steps are those that were probably meant.
+func splitPath(path string) (steps []pathStep, valid bool) {
+	valid = !strings.HasPrefix(path, ".") && !strings.HasSuffix(path, ".")
 	for rest := path; rest != ""; {
-		var step pathStep
-		switch {
-		case strings.HasPrefix(rest, `["`):
-			literal, err := strconv.QuotedPrefix(rest[1:])
-			if rest, ok = strings.CutPrefix(rest[1+len(literal):], "]"); err != nil || !ok {
-				return nil, false
-			}
-			step.text, _ = strconv.Unquote(literal)
-		case rest[0] == '[':
-			if step.text, rest, ok = strings.Cut(rest[1:], "]"); !ok {
-				return nil, false
-			}
-			step.index = true
+		switch rest[0] {
+		case '.':
+			rest = rest[1:]
+		case '[':
+			step, after, ok := cutBrackets(rest[1:])
+			steps, rest, valid = append(steps, step), after, valid && ok
 		default:
-			rest = strings.TrimPrefix(rest, ".")
 			end := strings.IndexAny(rest+".", ".[")
-			if step.text, rest = rest[:end], rest[end:]; end == 0 {
-				continue
+			steps, rest = append(steps, pathStep{text: rest[:end]}), rest[end:]
+		}
+	}
+	return steps, valid
+}
+
+// cutBrackets reads what follows an opening bracket: a number, * or a string in double quotes.
+func cutBrackets(text string) (step pathStep, rest string, valid bool) {
+	if key, isQuoted := strings.CutPrefix(text, `"`); isQuoted {
+		for i := range len(key) {
+			if key[i] == '"' && (i == 0 || key[i-1] != '\\') {
+				rest, valid = strings.CutPrefix(key[i+1:], "]")
+				return pathStep{text: strings.ReplaceAll(key[:i], `\"`, `"`)}, rest, valid
 			}
 		}
-		steps = append(steps, step)
 	}
-	return steps, len(steps) > 0
+	inside, rest, closed := strings.Cut(text, "]")
+	if _, err := strconv.Atoi(inside); err == nil || inside == "*" {
+		return pathStep{inside, true}, rest, closed
+	}
+	if inside == "" {
+		return pathStep{"*", true}, rest, false
+	}
+	return pathStep{text: strings.Trim(inside, `'"`)}, rest, false
 }
 
 func joinPath(steps []pathStep) string {
@@ -50,7 +61,7 @@ func joinPath(steps []pathStep) string {
 		case step.index:
 			b.WriteString("[" + step.text + "]")
 		case strings.ContainsAny(step.text, `.[]"`):
-			b.WriteString("[" + strconv.Quote(step.text) + "]")
+			b.WriteString(`["` + strings.ReplaceAll(step.text, `"`, `\"`) + `"]`)
 		case i > 0:
 			b.WriteString("." + step.text)
 		default:
@@ -100,6 +111,8 @@ func walkPath(steps []pathStep, t *catalog.Type) ([]pathStep, bool) {
 	return append([]pathStep{step}, tail...), ok
 }
 
+// nearestProperty allows only for a typo. A name that is merely like it is another property, whose changes
+// would then be ignored unawares.
 func nearestProperty(o *catalog.Object, name string) *catalog.Property {
 	if property := o.ByKey(name); property != nil {
 		return property
@@ -108,6 +121,8 @@ func nearestProperty(o *catalog.Object, name string) *catalog.Property {
 	for i, property := range o.Properties {
 		names[i] = property.Wire
 	}
-	best, _ := suggest.Best(name, names)
-	return o.ByKey(best)
+	if best, ok := suggest.Best(name, names); ok && suggest.FoldedDistance(name, best) <= 2 {
+		return o.ByKey(best)
+	}
+	return nil
 }

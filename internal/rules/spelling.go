@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
 // Speller returns how to write a property in o. hint is a key that the user wrote there, or "".
@@ -70,7 +71,7 @@ func (e *Entry) snakeLead() int {
 	return -1
 }
 
-// suggestKeys adds to a finding about the unknown e the near keys that its owner does not have yet, and
+// suggestKeys adds to a finding about the unknown e the near keys that its owner does not have yet, or
 // says so if e belongs one level up or down.
 func suggestKeys(f *Finding, e *Entry) {
 	o := e.Owner
@@ -90,11 +91,17 @@ func suggestKeys(f *Finding, e *Entry) {
 	if o.IsCall() {
 		names = append(names, "opts")
 	}
-	f.Suggest(e.Key, names, func(near string) Change { return RenameKey{e.Field, near} })
-	if above := o.Entry; above != nil && above.Property() != nil &&
-		slices.ContainsFunc(above.Owner.Candidates, func(t *catalog.Object) bool { return t.ByKey(e.Key) != nil }) {
+	isAbove := o.Entry != nil && o.Entry.Property() != nil &&
+		slices.ContainsFunc(o.Entry.Owner.Candidates, func(t *catalog.Object) bool { return t.ByKey(e.Key) != nil })
+	// A key that is right on another level is more likely misplaced than far from a name on this one.
+	if isAbove || below != nil {
+		names = slices.DeleteFunc(names, func(name string) bool { return suggest.FoldedDistance(name, e.Key) > 1 })
+	}
+	switch {
+	case f.Suggest(e.Key, names, func(near string) Change { return RenameKey{e.Field, near} }):
+	case isAbove:
 		f.Message += " It belongs one level up."
-	} else if below != nil {
+	case below != nil:
 		f.Message += " It belongs one level down, in " + quoted(spell(below)) + "."
 	}
 }

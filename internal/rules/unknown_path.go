@@ -7,13 +7,19 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
-const secretOutputs = "additional_secret_outputs"
+const (
+	secretOutputs = "additional_secret_outputs"
+	hideDiffs     = "hide_diffs"
+)
+
+// pathOptions are the options that take a list of property paths.
+var pathOptions = []string{"ignore_changes", "replace_on_changes", secretOutputs, hideDiffs}
 
 // unknownPaths finds ignore_changes=["node_config.disk_size_gb"], which the engine cannot match. Options
 // are often shared, so a path need suit only one of its resources.
 func unknownPaths(p *Pass) {
 	for _, resource := range p.Program.Resources {
-		for _, option := range []string{"ignore_changes", "replace_on_changes", secretOutputs} {
+		for _, option := range pathOptions {
 			for _, path := range OptionItems(resource, option) {
 				checkPath(p, resource, option, path)
 			}
@@ -42,13 +48,16 @@ func checkPath(p *Pass, resource *model.Resource, option string, v *model.Value)
 	}
 	repaired := path // a component may hand its options on to its children
 	if resource.Type != nil {
-		repaired = repairPath(path, resource.Type, option == secretOutputs)
+		repaired = repairPath(path, resource.Type, option)
 	}
 	if repaired == path {
 		p.Allow(v.At)
 		return
 	}
 	f := p.Report(v.At, "%q matches nothing in %s, so %s does nothing for it.", path, resource.Type.Name, option)
+	if _, valid := splitPath(path); !valid {
+		f.Message = "The engine cannot parse the path " + quoted(path) + ", so " + option + " does not work for it."
+	}
 	if resource.Inputs == nil || !covers(resource.Inputs.At, v.At) {
 		f.Relate(resource.At, "It is passed to "+resource.Type.Name+" here.")
 	}
@@ -60,8 +69,9 @@ func checkPath(p *Pass, resource *model.Resource, option string, v *model.Value)
 
 // repairPath returns path if it names a property of resource, else the path that was probably
 // meant, else "". Secret outputs are top-level names only.
-func repairPath(path string, resource *catalog.Resource, flat bool) string {
-	steps, ok := splitPath(path)
+func repairPath(path string, resource *catalog.Resource, option string) string {
+	steps, valid := splitPath(path)
+	flat := option == secretOutputs
 	top := &catalog.Object{Decl: resource.Decl, Properties: []*catalog.Property{{Name: "id", Wire: "id", Type: catalog.String}}}
 	for _, o := range []*catalog.Object{resource.Inputs, resource.Outputs} {
 		if o == nil || o.Irregular || resource.Token == "" || resource.Component {
@@ -69,9 +79,11 @@ func repairPath(path string, resource *catalog.Resource, flat bool) string {
 		}
 		top.Properties = append(top.Properties, o.Properties...)
 	}
-	// The SDK translates a bare top-level name, and nothing else.
-	if !ok || top.ByKey(path) != nil || ByComputedName(top, path) != nil {
+	if path == "" || top.ByWire(path) != nil || isTranslated(path, resource, option) {
 		return path
+	}
+	if len(steps) == 0 {
+		return ""
 	}
 	if flat {
 		steps = steps[:1]
@@ -80,8 +92,18 @@ func repairPath(path string, resource *catalog.Resource, flat bool) string {
 	switch {
 	case !ok:
 		return ""
-	case slices.Equal(repaired, steps) && !flat:
+	case slices.Equal(repaired, steps) && !flat && valid:
 		return path
 	}
 	return joinPath(repaired)
+}
+
+// isTranslated reports whether the SDK puts a wire name in place of path. It does so for the bare name of
+// an input, or for secret outputs of an output, and never for hide_diffs.
+func isTranslated(path string, resource *catalog.Resource, option string) bool {
+	names := resource.Inputs
+	if option == secretOutputs {
+		names = resource.Outputs
+	}
+	return option != hideDiffs && (names.ByName(path) != nil || ByComputedName(names, path) != nil)
 }

@@ -43,7 +43,7 @@ func TestSARIFFollowsItsSchema(t *testing.T) {
 	dir := t.TempDir()
 	for name, text := range map[string]string{
 		"my site.py": `from pulumi_gcp import storage
-storage.Bucket("é", location="US", website={"[x](command:run) {0}": 1, "notFoundPage": "a", "notFoundPage": "b"})
+storage.Bucket("é", location="US", website={"[x](command:run) {0}": 1, "notFoundPage": "a", "notFoundPage": "b"}, name="site")
 `,
 		"broken.py": "def (",
 	} {

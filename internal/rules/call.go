@@ -30,8 +30,11 @@ type Call struct {
 }
 
 func (in *Inputs) newCall(site *model.Site, member catalog.Member, inputs *model.Value) *Call {
-	return &Call{Site: site, Member: member, in: in, extent: inputs.At, strict: site.Merged || site.Unreached}
+	return &Call{Site: site, Member: member, in: in, extent: inputs.At, strict: !isExact(site)}
 }
+
+// isExact reports whether the values at site are those of a run that gets there.
+func isExact(site *model.Site) bool { return !site.Merged && !site.Unreached }
 
 func (in *Inputs) resourceCall(r *model.Resource) *Call {
 	c := in.newCall(&r.Site, r.Type, r.Inputs)

@@ -36,8 +36,9 @@ func Check(program *model.Program, o Options) *Result {
 		fitting:  sync.OnceValue(func() map[place]bool { return Descend(program, o).fitting() }),
 	}
 	p := &Pass{Inputs: Descend(program, o), result: result}
+	p.ownAutonaming = sync.OnceValue(func() bool { return setsAutonaming(o.Files, program.Entry) })
 	for _, rule := range All {
-		if rule.check != nil {
+		if rule.check != nil && (!program.Test || !slices.Contains(aboutDeployments, rule.Name)) {
 			p.rule = rule
 			rule.check(p)
 		}

@@ -60,6 +60,28 @@ type (
 		At   model.Location
 		Text string
 	}
+	// ReplaceOutput makes the expression at At read another output of the same resource, if it reads From itself.
+	// With an empty To, it becomes the resource.
+	ReplaceOutput struct {
+		At       model.Location
+		From, To string // in snake_case, with dots between the levels
+	}
+	// ReplaceScalar puts a number, a boolean or a string in place of the literal at At.
+	ReplaceScalar struct {
+		At   model.Location
+		Kind model.Kind
+		Text string // as in model.Value
+	}
+	// ReadOutput makes the expression at At, which is a resource, read one of its outputs.
+	ReadOutput struct {
+		At   model.Location
+		Name string
+	}
+	// RenameCallee makes the call at At call another member of the same module, if it names From itself.
+	RenameCallee struct {
+		At       model.Location
+		From, To string
+	}
 	// WrapInList makes the expression at At the one item of a list.
 	WrapInList struct{ At model.Location }
 	// UnwrapList replaces the list literal at At by its one item.
@@ -76,6 +98,10 @@ func (RenameKey) isChange()     {}
 func (RemoveEntry) isChange()   {}
 func (AddFields) isChange()     {}
 func (ReplaceString) isChange() {}
+func (ReplaceOutput) isChange() {}
+func (ReplaceScalar) isChange() {}
+func (ReadOutput) isChange()    {}
+func (RenameCallee) isChange()  {}
 func (WrapInList) isChange()    {}
 func (UnwrapList) isChange()    {}
 

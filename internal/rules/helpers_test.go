@@ -130,7 +130,13 @@ func (w *writer) fields(d dict) (fields []*model.Field) {
 
 func (w *writer) shed(keywords ...any) *model.Resource {
 	inputs := w.variable(dict(keywords))
-	return &model.Resource{Site: model.Site{At: inputs.At}, Type: shed, Inputs: inputs}
+	return &model.Resource{Site: model.Site{At: inputs.At}, Type: shed, Name: w.variable(fmt.Sprint("shed", w.offset)), Inputs: inputs}
+}
+
+func (w *writer) options(keywords ...any) *model.Value {
+	made := w.variable(dict(keywords))
+	made.Class = "ResourceOptions"
+	return made
 }
 
 type plainSyntax struct{}

@@ -21,7 +21,10 @@ func invalidValues(p *Pass) {
 		if value == "" || s.Value.Secret || s.Value.Type != nil || s.Entry == nil || s.Entry.Property() == nil {
 			continue
 		}
-		allowed, inProse := allowedValues(s)
+		allowed, takesAny := allowedValues(s)
+		if takesAny {
+			checkDocumentedValue(p, s, value)
+		}
 		if len(allowed) == 0 || slices.Contains(allowed, value) {
 			continue
 		}
@@ -31,10 +34,7 @@ func invalidValues(p *Pass) {
 		}
 		key := s.Entry.Key
 		f := p.ReportValue(s, func(other *Slot) bool { return other.Value.Text == value }, "%q is not a value of %q.", value, key)
-		if inProse {
-			f.Severity = finding.Information
-			f.Message = quoted(value) + " is not among the values that the documentation of " + quoted(key) + " lists."
-		} else if s.Entry.Property().Const == "" && slices.ContainsFunc(allowed, func(other string) bool { return strings.EqualFold(other, value) }) {
+		if s.Entry.Property().Const == "" && slices.ContainsFunc(allowed, func(other string) bool { return strings.EqualFold(other, value) }) {
 			f.Severity = finding.Information // many providers ignore case
 			f.Message = quoted(value) + " differs in case from a value of " + quoted(key) + "."
 		}
@@ -44,8 +44,8 @@ func invalidValues(p *Pass) {
 	}
 }
 
-// allowedValues returns the strings that the slot can take, or nothing if it can take any.
-func allowedValues(s *Slot) (values []string, inProse bool) {
+// allowedValues returns the strings that the slot can take. There are none if its type is any string.
+func allowedValues(s *Slot) (values []string, takesAny bool) {
 	e := s.Entry
 	// A class replaces a constant whatever is passed; a dict sends what is written.
 	if all(e.Properties, func(property *catalog.Property) bool { return property.Const != "" }) {
@@ -62,8 +62,8 @@ func allowedValues(s *Slot) (values []string, inProse bool) {
 			for _, member := range t.Enum().Values {
 				values = append(values, docs.ChoiceOf(member.Literal).Text)
 			}
-		case t.Kind == catalog.KindString && len(s.Types) == 1 && e.Property().Type.Kind != catalog.KindMap:
-			return proseOf(e.Property()).values, true
+		case t.Kind == catalog.KindString:
+			return nil, true
 		case ShapeOf(t) == Scalar || ShapeOf(t) == AnyShape:
 			return nil, false
 		}

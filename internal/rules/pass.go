@@ -15,6 +15,9 @@ type Pass struct {
 	result *Result
 
 	slotsAt map[place][]*Slot // by the expression that gives them; made on first use
+
+	knownResources *knownResources // see known
+	ownAutonaming  func() bool     // see setsAutonaming
 }
 
 // Report adds a finding at a place.

@@ -7,14 +7,12 @@ import (
 	"weak"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/doctext"
 )
 
 // prose is what only a property's documentation says.
 type prose struct {
 	outputOnly bool
-	takesText  bool     // its string is a document, such as JSON
-	values     []string // a closed list
+	takesText  bool // its string is a document, such as JSON
 }
 
 // proseCache spares each keystroke from reading the SDK's files again. An entry goes with its catalog.
@@ -37,11 +35,6 @@ func readProse(property *catalog.Property) *prose {
 	lower := strings.ToLower(property.Name + " " + text)
 	for _, word := range []string{"json", "yaml", "policy", "document", "contents of"} {
 		found.takesText = found.takesText || strings.Contains(lower, word)
-	}
-	if strings.Contains(lower, "possible values") || strings.Contains(lower, "each value") {
-		if values := doctext.Values(text); values.Closed {
-			found.values = values.Values
-		}
 	}
 	return found
 }

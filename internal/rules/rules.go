@@ -25,6 +25,8 @@ type Rule struct {
 const (
 	ArgsClass        = "args-class"
 	Deprecated       = "deprecated"
+	InvalidOption    = "invalid-option"
+	ResourceName     = "resource-name"
 	MissingRequired  = "missing-required"
 	MissingSDK       = "missing-sdk"
 	OutputInString   = "output-in-string"
@@ -45,15 +47,45 @@ var All = []Rule{
 	{OutputOnly, finding.Error, "A property that can only be read is set.", outputOnly},
 	{MissingRequired, finding.Error, "A required input is not given.", missingRequired},
 	{"wrong-shape", finding.Error, "A list, an object and a scalar are confused.", wrongShapes},
+	{"wrong-type", finding.Error, "A value has a type that its input does not take.", wrongTypes},
 	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
 	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
 	{OutputInString, finding.Warning, "An Output is turned into text before its value is known.", nil},
 	{UnknownPath, finding.Warning, "A property path in a resource's options matches nothing.", unknownPaths},
+	{ResourceName, finding.Error, "A resource has no name, two names, or a name that is no plain string.", resourceNames},
+	{"ignored-argument", finding.Warning, "A keyword is ignored beside the resource's Args object.", ignoredArguments},
+	{"output-in-invoke", finding.Warning, "An Output is passed to the plain form of a function.", outputsInInvokes},
+	{"resource-in-apply", finding.Information, "A resource is made inside apply, where a preview may not see it.", resourcesInApply},
+	{InvalidOption, finding.Error, "The options of a resource or a function, or one of them, are of the wrong kind.", invalidOptions},
+	{"ineffective-option", finding.Warning, "An option does nothing where it is given.", ineffectiveOptions},
+	{"default-provider", finding.Warning, "A resource gets the default provider where an explicit one seems to be meant.", defaultProviders},
+	{"duplicate-urn", finding.Error, "Two resources have one URN.", duplicateURNs},
+	{"missing-parent", finding.Information, "A component makes a resource that is not its child.", missingParents},
+	{"asset-path", finding.Error, "The path of an asset or an archive leads to the wrong kind of file, or to none.", assetPaths},
+	{"literal-secret", finding.Information, "A password or a key is written in the program.", literalSecrets},
+	{"exposed-secret", finding.Warning, "A secret goes where the cloud keeps it as plain text.", exposedSecrets},
+	{"invalid-name", finding.Error, "The cloud does not allow a name or a label, be it given or automatic.", invalidNames},
+	{"invalid-cidr", finding.Error, "A CIDR block is malformed, lies outside its network, or overlaps another.", invalidCIDRs},
+	{"invalid-document", finding.Error, "A policy or a container definition has a wrong key or value.", invalidDocuments},
+	{"unknown-action", finding.Warning, "A policy names an action that its service lacks.", unknownActions},
+	{"wrong-reference", finding.Error, "An input gets the wrong output of a resource, or a name that it has only in the program.", wrongReferences},
+	{"cloud-constraint", finding.Error, "The SDK takes these inputs, and the cloud does not.", cloudConstraints},
+	{"conflicting-resources", finding.Warning, "Two resources overwrite each other.", conflictingResources},
+	{"selector-mismatch", finding.Error, "A selector does not match the labels that it is meant for.", selectorMismatches},
+	{"untyped-key", finding.Information, "A snake_case key goes untranslated to an API whose fields are in camelCase.", untypedKeys},
 	{"untranslated-key", finding.Information, "A snake_case key may be sent as it is written.", untranslatedKeys},
 	{Deprecated, finding.Information, "The SDK marks this as deprecated.", deprecatedInputs},
+	{"input-combination", finding.Information, "Inputs exclude or need each other, by their documentation.", inputCombinations},
+	{"documented-limit", finding.Information, "A number, a text or an automatic name is outside what its documentation allows.", documentedLimits},
 	{UnknownConfig, finding.Warning, "A stack's configuration has a key that the provider lacks.", nil},
 	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
 	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
+}
+
+// aboutDeployments are the rules that have nothing to say about a test, whose names and values are made up.
+var aboutDeployments = []string{
+	"default-provider", "duplicate-urn", "asset-path", "literal-secret", "exposed-secret", "invalid-name", "invalid-cidr", "invalid-document",
+	"wrong-reference", "cloud-constraint", "conflicting-resources", "selector-mismatch", "input-combination", "documented-limit",
 }
 
 // UnknownRule says that there is no rule of this name, or returns "" if there is one.
@@ -75,6 +107,8 @@ type Options struct {
 	Syntax Syntax
 	// SnakeCase makes suggestions use snake_case keys where a file shows no habit.
 	SnakeCase bool
+	// Files is the disk that the program runs on. If it is nil, no path is checked.
+	Files Files
 }
 
 // Syntax tells what the model does not: how its values are written.

@@ -49,7 +49,7 @@ func TestASharedMistakeIsReportedOnceWithItsUses(t *testing.T) {
 
 func TestOneOfSeveralValues(t *testing.T) {
 	w := new(writer)
-	table := w.variable(choice{dict{"lockCode", "1"}, dict{"owner", "me"}, dict{}, dict{"width", 1, "airFlow", 1}})
+	table := w.variable(choice{dict{"lockCode", "1"}, dict{"owner", "me"}, dict{}, dict{"width", &model.Value{}, "airFlow", "1"}})
 	asDoor := program(w.shed("door", table))
 	expect(t, []string{`unknown-key: door has no key "airFlow".`, `missing-required: door requires "lockCode".`}, asDoor)
 	// It is meant for the place that it fits, in whichever program.
@@ -70,7 +70,7 @@ func TestWhatMayBeFilledInIsNotMissing(t *testing.T) {
 		"open":            func(r *model.Resource) { r.Inputs.Fields[0].Value.Open = true },
 		"transformed":     func(r *model.Resource) { r.Transformed = true },
 		"unknown options": func(r *model.Resource) { r.Options = &model.Value{} },
-		"read by id":      func(r *model.Resource) { r.Options = new(writer).variable(dict{"id", "a"}) },
+		"read by id":      func(r *model.Resource) { r.Options = new(writer).options("id", "a") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := new(writer).shed("door", dict{"width", 1})
@@ -100,9 +100,9 @@ func TestAFragmentStandsInForAMissingCall(t *testing.T) {
 func TestAPathNeedSuitOneResource(t *testing.T) {
 	w := new(writer)
 	r := w.shed()
-	r.Options = w.variable(dict{"ignore_changes", list{"door.lock_code"}})
+	r.Options = w.options("ignore_changes", list{"door.lock_code"})
 	expect(t, []string{`unknown-path: "door.lock_code" matches nothing in Shed, so ignore_changes does nothing for it. Did you mean "door.lockCode"?`}, program(r))
-	expect(t, nil, program(r), program(&model.Resource{Component: true, Options: r.Options}))
+	expect(t, nil, program(r), program(&model.Resource{Component: true, Escaped: true, Options: r.Options}))
 }
 
 func TestFind(t *testing.T) {

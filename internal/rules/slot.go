@@ -102,6 +102,14 @@ func (s *Slot) IsLiteral() bool { return covers(s.At, s.Value.At) }
 
 func (s *Slot) isInCall() bool { return covers(s.extent, s.Value.At) }
 
+// subject names the place of s, which has an Entry, at the start of a message.
+func (s *Slot) subject() string {
+	if s.Depth > 0 {
+		return "An element of " + quoted(s.Entry.Key)
+	}
+	return quoted(s.Entry.Key)
+}
+
 // Cases returns all the values that the place of s can get in this call.
 func (s *Slot) Cases() []*model.Value { return s.choice.Cases() }
 

@@ -1,7 +1,14 @@
 package rules
 
+import "github.com/infra-lsp/infra-lsp/internal/model"
+
 // unknownArguments finds Bucket("b", locaton="US") and Bucket("b", forceDestroy=True).
 func unknownArguments(p *Pass) {
+	for _, c := range p.Calls {
+		if len(c.Args) > 0 && !c.strict && all(c.Resource.Args.Cases(), isPlainDict) {
+			p.Report(c.Site.At, "%s takes its inputs as keywords or as one %s, and not as a dict. Spread the dict.", c.Name(), c.Resource.Type.Inputs.Name)
+		}
+	}
 	for _, e := range p.Entries {
 		o := e.Owner
 		// With its own Args, a resource ignores every other keyword.
@@ -18,4 +25,8 @@ func unknownArguments(p *Pass) {
 		}
 		suggestKeys(f, e)
 	}
+}
+
+func isPlainDict(v *model.Value) bool {
+	return v.Kind == model.Object && v.Args == nil && v.At.Path != ""
 }

@@ -19,12 +19,8 @@ func wrongShapes(p *Pass) {
 		if !s.IsLiteral() && !all(s.Cases(), isAlike) {
 			continue
 		}
-		subject := quoted(s.Entry.Key)
-		if s.Depth > 0 {
-			subject = "An element of " + subject
-		}
 		f := p.ReportValue(s, func(other *Slot) bool { return isAlike(other.Value) },
-			"%s takes %s (%s), not %s.", subject, ShapeOf(s.Types[0]), s.Types[0], got)
+			"%s takes %s (%s), not %s.", s.subject(), ShapeOf(s.Types[0]), s.Types[0], got)
 		if covers(s.At, f.At) { // a value that is written elsewhere may have other uses
 			offerReshape(f, s, got)
 		}

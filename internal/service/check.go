@@ -81,7 +81,7 @@ func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.IsStack() {
 		return stack.Check(stackOf(f))
 	}
-	found := lint.File(f.Program, f.Source, lint.Options{Keys: editorOptions(f).Keys, Enabled: func(rule string) bool { return reports(f, rule) }})
+	found := lint.File(f.Program, f.Source, lint.Options{Keys: editorOptions(f).Keys, Files: f.Snapshot().Disk(), Enabled: func(rule string) bool { return reports(f, rule) }})
 	if f.HasSchemas() {
 		keepFixesOfSDKs(f, found)
 	}

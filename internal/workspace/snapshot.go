@@ -55,6 +55,9 @@ func newSnapshot(in inputs) *Snapshot {
 	return s
 }
 
+// Disk returns the files as the snapshot sees them. What is read there counts for Outdated.
+func (s *Snapshot) Disk() project.FileSystem { return s.disk }
+
 // Err is not nil once the snapshot's context has ended. What it has answered since then means nothing.
 func (s *Snapshot) Err() error { return s.ctx.Err() }
 

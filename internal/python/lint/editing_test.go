@@ -65,7 +65,7 @@ func TestHalfTyped(t *testing.T) {
 	)
 	for i := range body {
 		for _, typed := range []string{body[:i], body[:i] + body[i+strings.Index(body[i:], "\n"):]} {
-			p, s := evaltest.Single(evaltest.Catalog(t, "current"), "import pulumi\nfrom pulumi_gcp import storage"+mistake+typed+mistake)
+			p, s := evaltest.Single(evaltest.Catalog(t, "current"), "import pulumi\nfrom pulumi_gcp import storage"+mistake+typed+strings.Replace(mistake, "'a'", "'b'", 1))
 			if len(s.Tree.Errors) == 0 {
 				continue // nothing tells it from a finished program
 			}

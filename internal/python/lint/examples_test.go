@@ -37,7 +37,8 @@ func readExamples(t *testing.T, env string) map[string]string {
 	return examples
 }
 
-// The SDK's own examples are correct but for a few that leave out a required input, and those listed here.
+// The SDK's own examples are correct but for a few that leave out a required input or have a placeholder
+// such as "tf-test_1234" for a name, and those listed here.
 func TestExamplesAreQuiet(t *testing.T) {
 	for env, want := range map[string][]string{
 		"gcp-7.30.0": {
@@ -50,19 +51,21 @@ func TestExamplesAreQuiet(t *testing.T) {
 	} {
 		examples := readExamples(t, env)
 		var got []string
-		missing := 0
+		missing, names := 0, 0
 		for _, name := range slices.Sorted(maps.Keys(examples)) {
 			p, s := evaltest.Single(evaltest.Catalog(t, env), examples[name])
 			for _, f := range lint.File(p, s, lint.Options{}) {
 				if f.Rule == "missing-required" {
 					missing++
+				} else if f.Rule == "invalid-name" && f.Severity == finding.Error {
+					names++
 				} else if f.Severity <= finding.Warning {
 					got = append(got, name+" "+f.Rule)
 				}
 			}
 		}
-		if !slices.Equal(got, want) || missing > 20 {
-			t.Errorf("%s: got %q and %d missing inputs, want %q and at most 20", env, got, missing, want)
+		if !slices.Equal(got, want) || missing > 20 || names > 60 {
+			t.Errorf("%s: got %q, %d missing inputs and %d invalid names, want %q, at most 20 and at most 60", env, got, missing, names, want)
 		}
 	}
 }

@@ -32,6 +32,8 @@ var checks = map[string]func(*pass){
 type Options struct {
 	// Keys is the spelling to suggest where the file shows no habit.
 	Keys migrate.Style
+	// Files is the disk that the programs run on. It may be nil.
+	Files rules.Files
 	// Enabled chooses the rules; nil means all.
 	Enabled func(rule string) bool
 }

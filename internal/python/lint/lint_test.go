@@ -2,6 +2,7 @@ package lint_test
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,8 +19,9 @@ import (
 
 // Each archive in testdata/check is a project. A line with a finding ends in "#@ RULE TEXT", where TEXT
 // is part of the message, and optionally " => LINE", the line after the first fix. Other lines have none.
+// A line "off: RULE..." in the archive's comment switches rules off.
 func TestMarkers(t *testing.T) {
-	for _, name := range []string{"quiet", "findings", "evaluated"} {
+	for _, name := range []string{"quiet", "findings", "evaluated", "calls", "resources", "cloud"} {
 		archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", name+".txtar"))
 		if err != nil {
 			t.Fatal(err)
@@ -28,9 +30,11 @@ func TestMarkers(t *testing.T) {
 		for _, f := range archive.Files {
 			files[f.Name], markers[f.Name] = stripMarkers(string(f.Data))
 		}
+		_, off, _ := strings.Cut(string(archive.Comment), "\noff: ")
+		options := lint.Options{Enabled: func(rule string) bool { return !slices.Contains(strings.Fields(off), rule) }}
 		p := evaltest.New(evaltest.Catalog(t, "current"), files)
 		for _, f := range archive.Files {
-			t.Run(name+"/"+f.Name, func(t *testing.T) { checkMarkers(t, p.Program, p.File(f.Name), markers[f.Name]) })
+			t.Run(name+"/"+f.Name, func(t *testing.T) { checkMarkers(t, p.Program, p.File(f.Name), options, markers[f.Name]) })
 		}
 	}
 }
@@ -45,9 +49,9 @@ func stripMarkers(text string) (string, map[int]string) {
 	return strings.Join(lines, "\n"), markers
 }
 
-func checkMarkers(t *testing.T, p *eval.Program, s *index.Source, markers map[int]string) {
+func checkMarkers(t *testing.T, p *eval.Program, s *index.Source, options lint.Options, markers map[int]string) {
 	lines := text.NewLines(s.Tree.Source)
-	for _, f := range lint.File(p, s, lint.Options{}) {
+	for _, f := range lint.File(p, s, options) {
 		line, _ := lines.Position(f.Span.Start)
 		marker, wantLine, hasFix := strings.Cut(markers[line], " => ")
 		rule, text, _ := strings.Cut(marker, " ")

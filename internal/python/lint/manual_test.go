@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/tools/txtar"
 
@@ -28,7 +29,8 @@ var elsewhere = map[string]string{
 // TestManual runs the example of each rule, and checks that docs/rules is made from those examples.
 func TestManual(t *testing.T) {
 	index := "# Rules\n\n[`infra-lsp check`](../cli.md#check) and the editor report the same findings. Errors and warnings fail a check.\n" +
-		"The exception is `missing-sdk`: `check` reports it as an error, exits with 2, and does not let `--ignore` silence it.\n\n" +
+		"The exception is `missing-sdk`: `check` reports it as an error, exits with 2, and does not let `--ignore` silence it.\n" +
+		"Code that only a test runs is not checked by the rules about deployments, such as those on names, URNs and providers.\n\n" +
 		"| Rule | Severity | Finds |\n|---|---|---|\n"
 	for _, rule := range rules.All {
 		link := elsewhere[rule.Name]
@@ -46,13 +48,19 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// Further files of the archive lie beside the program.
+	disk := fstest.MapFS{}
+	for _, f := range archive.Files[2:] {
+		disk[f.Name] = &fstest.MapFile{Data: f.Data}
+	}
+	options := lint.Options{Files: evaltest.Disk{MapFS: disk}}
 	wrong, right := string(archive.Files[0].Data), string(archive.Files[1].Data)
 	p, s := evaltest.Single(evaltest.Catalog(t, "current"), right)
-	if findings := lint.File(p, s, lint.Options{}); len(findings) > 0 {
+	if findings := lint.File(p, s, options); len(findings) > 0 {
 		t.Errorf("right.py has findings: %+v", findings)
 	}
 	p, s = evaltest.Single(evaltest.Catalog(t, "current"), wrong)
-	findings := lint.File(p, s, lint.Options{})
+	findings := lint.File(p, s, options)
 	if len(findings) != 1 || findings[0].Rule != rule.Name || findings[0].Severity != rule.Severity {
 		t.Fatalf("wrong.py has the findings %+v, want one %s", findings, rule.Severity)
 	}

@@ -20,7 +20,7 @@ func (p *pass) addModelFindings(o Options) {
 	var results []*rules.Result
 	for _, m := range p.r.Models(p.r.Source()) {
 		results = append(results, eval.Cached(p.r.Program, query{m, o.Keys}, func() *rules.Result {
-			return rules.Check(m, rules.Options{Syntax: spell.Syntax{}, SnakeCase: o.Keys == migrate.Snake})
+			return rules.Check(m, rules.Options{Syntax: spell.Syntax{}, SnakeCase: o.Keys == migrate.Snake, Files: o.Files})
 		}))
 	}
 	for _, f := range rules.In(p.r.Source().Path, results) {

@@ -59,6 +59,14 @@ func editsOf(change rules.Change) (model.Location, []text.Edit) {
 		return c.To, addFields(Node(c.To), c.Fields)
 	case rules.ReplaceString:
 		return c.At, replaceString(Node(c.At), c.Text)
+	case rules.ReplaceScalar:
+		return c.At, replaceScalar(Node(c.At), c.Kind, c.Text)
+	case rules.ReadOutput:
+		return c.At, readOutput(Expr(c.At), c.Name)
+	case rules.ReplaceOutput:
+		return c.At, replaceOutput(Expr(c.At), c.From, c.To)
+	case rules.RenameCallee:
+		return c.At, renameCallee(Node(c.At), c.From, c.To)
 	case rules.WrapInList:
 		return c.At, wrap(Expr(c.At))
 	case rules.UnwrapList:

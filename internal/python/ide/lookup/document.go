@@ -57,7 +57,7 @@ func (s *documentSearch) at(e syntax.Node) Document {
 	case *syntax.Arg:
 		return s.argument(parent)
 	case *syntax.Attribute: // e.apply(json.dumps)
-		if call, ok := parent.Parent().(*syntax.Call); ok && parent.Attr.Text == "apply" && len(call.Args) == 1 && lastName(call.Args[0].Value) == "dumps" {
+		if call, ok := parent.Parent().(*syntax.Call); ok && parent.Attr.Text == "apply" && len(call.Args) == 1 && syntax.LastName(call.Args[0].Value) == "dumps" {
 			return s.at(call)
 		}
 	case *syntax.Assign:
@@ -82,7 +82,7 @@ func (s *documentSearch) at(e syntax.Node) Document {
 // applied follows the result of a callback of apply.
 func (s *documentSearch) applied(callback syntax.Node) Document {
 	if arg, ok := callback.Parent().(*syntax.Arg); ok {
-		if call, ok := arg.Parent().(*syntax.Call); ok && lastName(call.Func) == "apply" {
+		if call, ok := arg.Parent().(*syntax.Call); ok && syntax.LastName(call.Func) == "apply" {
 			return s.at(call)
 		}
 	}
@@ -94,7 +94,7 @@ func (s *documentSearch) argument(arg *syntax.Arg) Document {
 	if !ok {
 		return Document{}
 	}
-	switch name := lastName(call.Func); {
+	switch name := syntax.LastName(call.Func); {
 	case arg != call.Args[0] || arg.Keyword.Text != "":
 	case name == "dumps" || name == "json_dumps" || name == "from_input" || name == "secret":
 		return s.at(call)
@@ -234,15 +234,4 @@ func (d Document) Strings(start string) (subjects []docs.Subject) {
 		add(prefix+":"+word.Name, strings.TrimSuffix(title+": "+word.Note, ": "))
 	}
 	return subjects
-}
-
-// lastName returns the name that e is or ends in, or "".
-func lastName(e syntax.Expr) string {
-	switch e := e.(type) {
-	case *syntax.Name:
-		return e.Text
-	case *syntax.Attribute:
-		return e.Attr.Text
-	}
-	return ""
 }

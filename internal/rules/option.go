@@ -1,0 +1,116 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+)
+
+// optionValue is what is known of one option of a resource or an invoke.
+type optionValue struct {
+	values []*model.Value // those that it can have, but for null
+	// unset and unknown say that it can also be left out, or be anything.
+	unset, unknown bool
+}
+
+// option reads an option from options, which may be nil.
+func option(options *model.Value, name string) (o optionValue) {
+	o.unset = options == nil
+	for _, one := range options.Cases() {
+		f := one.Field(name)
+		o.unknown = o.unknown || one.Open || one.Kind != model.Null && (one.Kind != model.Object || one.Class == "")
+		if o.unset = o.unset || f == nil || !f.Certain; f == nil {
+			continue
+		}
+		for _, v := range f.Value.Cases() {
+			if v.Kind == model.Null {
+				o.unset = true
+			} else {
+				o.values = append(o.values, v)
+			}
+		}
+	}
+	return o
+}
+
+func (o optionValue) isAbsent() bool { return !o.unknown && len(o.values) == 0 }
+
+// resource returns the one resource that the option always is, or nil.
+func (o optionValue) resource() *model.Resource {
+	if o.unknown || o.unset || !all(o.values, func(v *model.Value) bool { return v.Kind == model.Reference && v.Resource == o.values[0].Resource }) {
+		return nil
+	}
+	return o.values[0].Resource
+}
+
+const providerTokens = "pulumi:providers:"
+
+// packageName returns the name of the package that r belongs to or is a provider of, or "".
+func packageName(r *model.Resource) string {
+	if r.Type != nil {
+		if pkg := catalog.PackageOf(r.Type); pkg != nil {
+			return pkg.Name
+		}
+		return ""
+	}
+	token, _ := r.Token.Constant()
+	name, _, _ := strings.Cut(strings.TrimPrefix(token, providerTokens), ":")
+	return name
+}
+
+func isProvider(r *model.Resource) bool {
+	token, _ := r.Token.Constant()
+	return r.Type != nil && r.Type.Provider || strings.HasPrefix(token, providerTokens)
+}
+
+// providerOf returns the explicit provider for a package that r has from its options or from its ancestors.
+// That is nil for the default provider, and if it is not certain.
+func providerOf(r *model.Resource, pkg string) (provider *model.Resource, certain bool) {
+	for ; ; r = r.Parent {
+		if r.Transformed {
+			return nil, false
+		}
+		for _, name := range []string{"provider", "providers"} {
+			o := option(r.Options, name)
+			if o.unknown {
+				return nil, false
+			}
+			for _, v := range o.values {
+				if provider, certain = providerIn(v, pkg); provider != nil || !certain {
+					if !certain || o.unset || len(o.values) > 1 {
+						return nil, false
+					}
+					return provider, true
+				}
+			}
+		}
+		if r.Parent == nil {
+			return nil, option(r.Options, "parent").isAbsent()
+		}
+	}
+}
+
+// providerIn looks in a provider, or in a list or a map of them, for that of a package.
+func providerIn(v *model.Value, pkg string) (provider *model.Resource, certain bool) {
+	switch {
+	case v.Kind == model.Reference && v.Resource != nil && !v.Output && isProvider(v.Resource):
+		if packageName(v.Resource) == pkg {
+			return v.Resource, !v.Optional
+		}
+		return nil, true
+	case v.Open || v.Kind != model.List && v.Kind != model.Object:
+		return nil, false
+	}
+	members := slices.Clone(v.Items)
+	for _, f := range v.Fields {
+		members = append(members, f.Value)
+	}
+	for _, member := range members {
+		if provider, certain = providerIn(member, pkg); provider != nil || !certain {
+			return provider, certain
+		}
+	}
+	return nil, true
+}

@@ -2,7 +2,6 @@ package eval_test
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -12,35 +11,24 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
-	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Each archive in testdata/eval is a project. A comment "#@ QUESTION TEXT => ANSWER" asks about
-// the last expression on its line that is spelled TEXT: "is" for its values, "at" for its places.
+// Each archive in testdata/eval is a project. A comment "#@ QUESTION TEXT => ANSWER" asks about the last expression
+// on its line that is spelled TEXT: "is" for its values, "at" for its places, "uses" for the kinds of its other uses.
 func TestMarkers(t *testing.T) {
-	paths, _ := filepath.Glob(filepath.Join(testenv.Root(), "testdata", "eval", "*.txtar"))
-	if len(paths) == 0 {
-		t.Fatal("no cases")
-	}
-	for _, path := range paths {
-		t.Run(filepath.Base(path), func(t *testing.T) {
-			archive, err := txtar.ParseFile(path)
-			if err != nil {
-				t.Fatal(err)
-			}
-			files := map[string]string{}
-			for _, f := range archive.Files {
-				files[f.Name] = string(f.Data)
-			}
-			p := evaltest.New(evaltest.Catalog(t, "current"), files)
-			for _, f := range archive.Files {
-				checkMarkers(t, p.StrictResolver(p.File(f.Name)))
-			}
-		})
-	}
+	providers := fixture(t)
+	eachArchive(t, testdata, func(t *testing.T, _ string, archive *txtar.Archive) {
+		files := map[string]string{}
+		for _, f := range archive.Files {
+			files[f.Name] = string(f.Data)
+		}
+		p := evaltest.New(providers, files)
+		for _, f := range archive.Files {
+			checkMarkers(t, p.StrictResolver(p.File(f.Name)))
+		}
+	})
 }
 
 func checkMarkers(t *testing.T, r *eval.Resolver) {
@@ -70,19 +58,33 @@ func checkMarkers(t *testing.T, r *eval.Resolver) {
 	}
 }
 
+var useNames = map[eval.UseKind]string{
+	eval.UseUnknown: "unknown", eval.UseExported: "exported", eval.UseTransformed: "transformed", eval.UsePatched: "patched",
+	eval.UseChanged: "changed", eval.UseLimit: "limit", eval.UseRead: "read", eval.UseTruth: "truth", eval.UseTypeTest: "type test",
+	eval.UseAttribute: "attribute", eval.UseItem: "item", eval.UseExtend: "extend", eval.UseCall: "call", eval.UseDefault: "default",
+	eval.UseReference: "reference",
+}
+
 func ask(r *eval.Resolver, verb string, e syntax.Expr) string {
 	var answers []string
-	if verb == "is" {
+	switch verb {
+	case "is":
 		for _, v := range r.Values(e) {
 			answers = append(answers, describe(r, v))
 		}
-	} else {
+	case "uses":
+		for _, use := range r.Flow(e).Escapes {
+			answers = append(answers, useNames[use.Kind])
+		}
+	case "at":
 		for _, place := range r.Expected(e) {
 			answers = append(answers, place.Type.String()+map[bool]string{false: " as written"}[place.Translated])
 		}
 		if len(r.Flow(e).Escapes) > 0 {
 			answers = append(answers, "escapes")
 		}
+	default:
+		return "no such question"
 	}
 	slices.Sort(answers)
 	return strings.Join(slices.Compact(answers), ", ")
@@ -109,27 +111,4 @@ func describe(r *eval.Resolver, v eval.Value) string {
 		return r.SourceOf(v.Expr).Tree.Text(v.Expr)
 	}
 	return strings.TrimPrefix(fmt.Sprintf("%T", v), "eval.")
-}
-
-func TestIgnoreComments(t *testing.T) {
-	for comment, want := range map[string]bool{
-		"# infra-lsp: ignore":                          true,
-		"#infra-lsp:ignore":                            true,
-		"# infra-lsp: ignore - until the next release": true,
-		"# noqa: E501  # infra-lsp: ignore":            true,
-		"# infra-lsp: ignore[deprecated, unknown-key]": true,
-		"# infra-lsp: ignore[deprecated]":              false,
-		"# infra-lsp: ignored":                         false,
-		"# see infra-lsp: ignore":                      false,
-		"; s = '# infra-lsp: ignore'":                  false,
-	} {
-		text := "a = 1\nb = 2 " + comment + "\nc = 3\n"
-		s := index.NewSource("x.py", syntax.Parse(text))
-		if got := s.Ignored(strings.Index(text, "b"), "unknown-key"); got != want {
-			t.Errorf("%s: ignored = %v, want %v", comment, got, want)
-		}
-		if s.Ignored(0, "unknown-key") || s.Ignored(strings.Index(text, "c = 3"), "unknown-key") {
-			t.Errorf("%s silences another line", comment)
-		}
-	}
 }

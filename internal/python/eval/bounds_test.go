@@ -1,0 +1,77 @@
+package eval_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+)
+
+const boundsPrelude = "import importlib, vendor\nfrom pulumi_depot.store import Bucket, WebsiteArgs\n"
+
+// doubling defines f0 to fN, each of which calls the one before it twice.
+func doubling(n int, body string) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "def f0(x):\n    %s\n", body)
+	for i := range n {
+		fmt.Fprintf(&b, "def f%d(x):\n    f%d(x)\n    f%[2]d(x)\n", i+1, i)
+	}
+	return b.String()
+}
+
+func onlyModel(t *testing.T, text string) *model.Program {
+	t.Helper()
+	p, s := evaltest.Single(fixture(t), boundsPrelude+text)
+	models := p.Models(s)
+	if len(models) != 1 {
+		t.Fatalf("got %d models, want one", len(models))
+	}
+	return models[0]
+}
+
+func TestLongLoopIsNotUnrolled(t *testing.T) {
+	for rounds, want := range map[int]int{128: 128, 129: 1} {
+		m := onlyModel(t, fmt.Sprintf("for i in range(%d):\n    Bucket(f'b{i}')\n", rounds))
+		if len(m.Resources) != want || m.Resources[0].Repeated != (want == 1) || m.Limit != nil {
+			t.Errorf("%d rounds give %d resources and the limit %v, want %d and none", rounds, len(m.Resources), m.Limit, want)
+		}
+	}
+}
+
+func TestTooManyCallPathsAreMerged(t *testing.T) {
+	if m := onlyModel(t, doubling(5, "Bucket('b', size=x)")+"f5(1)"); len(m.Resources) != 32 || m.Limit != nil {
+		t.Errorf("32 call paths give %d resources and the limit %v", len(m.Resources), m.Limit)
+	}
+	m := onlyModel(t, doubling(40, "pass")+"f40(1)\nBucket('b', size=1)")
+	if len(m.Resources) != 1 || m.Limit == nil {
+		t.Fatalf("got %d resources and the limit %v, want one of each", len(m.Resources), m.Limit)
+	}
+	if r := m.Resources[0]; !r.Merged || show(r.Inputs) != "{size: 1}" {
+		t.Errorf("got %+v with the inputs %s, want a merged site that keeps its size", r.Site, show(r.Inputs))
+	}
+}
+
+func TestBoundIsAUseOfTheValue(t *testing.T) {
+	plugins := map[string]string{"__main__.py": "Bucket('b', website=site)\nimportlib.import_module(f'plugins.{vendor.name}')"}
+	for i := range 33 {
+		plugins[fmt.Sprintf("plugins/p%d.py", i)] = "import pulumi"
+	}
+	for name, files := range map[string]map[string]string{
+		"too many ways down":        {"__main__.py": strings.Repeat("site = {'a': site, 'b': site}\n", 40) + "Bucket('b', labels=site)"},
+		"too many files to load":    plugins,
+		"allowance of unused code":  {"__main__.py": doubling(40, "pass") + "def unused():\n    f40(site)"},
+		"allowance of a plain file": {"__main__.py": "import plain\nplain.f40(site)", "plain.py": doubling(40, "pass")},
+	} {
+		files["__main__.py"] = boundsPrelude + "site = WebsiteArgs()\n" + files["__main__.py"]
+		p := evaltest.New(fixture(t), files)
+		main := p.File("__main__.py")
+		uses := p.StrictResolver(main).Flow(main.Calls()[0]).Escapes
+		if !slices.ContainsFunc(uses, func(u eval.Use) bool { return u.Kind == eval.UseLimit }) {
+			t.Errorf("%s: none of the %d uses is the limit", name, len(uses))
+		}
+	}
+}

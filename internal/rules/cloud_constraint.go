@@ -44,6 +44,9 @@ func checkConstraint(p *Pass, subject pathEnd, c *knowledge.Constraint) {
 	}
 	for _, demand := range c.Then {
 		if at, found := k.violation(subject, demand, len(c.When) > 0); found {
+			if p.isReported(at.At, at.Value.At) {
+				return
+			}
 			f := conclude(p.reportEnd(at, "%s", c.Says), &c.Entry)
 			if at.Call != subject.Call {
 				f.Relate(subject.Call.Site.At, subject.Call.Name()+" uses it here.")

@@ -22,7 +22,9 @@ func duplicateURNs(p *Pass) {
 		if urn == "" {
 			continue
 		}
-		if i := slices.IndexFunc(byURN[urn], func(first *model.Resource) bool { return p.areInOneRun(first, r) && areBothMade(first, r) }); i >= 0 {
+		if i := slices.IndexFunc(byURN[urn], func(first *model.Resource) bool {
+			return p.areInOneRun(first, r) && areBothMade(first, r) && !p.mayBeMemoized(first, r)
+		}); i >= 0 {
 			repeats[r] = true
 			reportDuplicate(p, byURN[urn][i], r)
 		} else if isInEveryRound(r) {
@@ -68,6 +70,12 @@ func urnOf(r *model.Resource) string {
 // areInOneRun tells apart the functions that a Partial program stands for, each of which is called by itself.
 func (in *Inputs) areInOneRun(a, b *model.Resource) bool {
 	return !in.Program.Partial || len(a.Callers) > 0 && len(b.Callers) > 0 && a.Callers[0] == b.Callers[0]
+}
+
+// mayBeMemoized reports whether two calls of one function may make one resource between them. The state in
+// which the function would remember that is not known for code that no entry point runs.
+func (in *Inputs) mayBeMemoized(a, b *model.Resource) bool {
+	return in.Program.Partial && a.At == b.At && !slices.Equal(a.Callers, b.Callers)
 }
 
 // areBothMade reports whether some run makes first and then second.

@@ -89,11 +89,3 @@ func (o *Object) spellAll(names []string) (keys []string) {
 	}
 	return keys
 }
-
-// isReported reports whether a rule that ran earlier has a finding at one of the places. The documentation
-// is the least sure of the sources, so its rules come last and add nothing there.
-func (p *Pass) isReported(places ...model.Location) bool {
-	return slices.ContainsFunc(places, func(at model.Location) bool {
-		return slices.ContainsFunc(p.result.findings[at.Path], func(f *Finding) bool { return f.At.Span == at.Span && f.Rule != p.rule.Name && f.Rule != Deprecated })
-	})
-}

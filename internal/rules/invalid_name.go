@@ -47,10 +47,10 @@ func checkSpelling(p *Pass, e pathEnd, s *knowledge.Spelling, isName bool) {
 	}
 }
 
-// hasFittingVariant reports whether the expression that makes v also makes one of cases that fits. Then the
-// fault lies in a part, such as an empty default, that the program's stacks may never give it.
+// hasFittingVariant reports whether one of cases fits, while v is put together or is made by the same expression.
+// Then the fault lies in a part, such as an empty default, that the program's stacks may never give it.
 func hasFittingVariant(v *model.Value, cases []*model.Value, fits func(*model.Value) bool) bool {
-	return slices.ContainsFunc(cases, func(other *model.Value) bool { return other != v && other.At == v.At && fits(other) })
+	return slices.ContainsFunc(cases, func(other *model.Value) bool { return other != v && (other.At == v.At || !v.Known) && fits(other) })
 }
 
 // textOf returns what is known of the text of v. Of a value that is no string, that is nothing.

@@ -72,6 +72,9 @@ func quantified(t knowledge.PathTest, usuallyEvery bool) (test *knowledge.Test, 
 
 // tested returns what a test is about: a list as a whole, or its items.
 func (k *knownResources) tested(subject pathEnd, paths knowledge.Paths, test *knowledge.Test) []pathEnd {
+	if test.Not != nil {
+		return k.tested(subject, paths, test.Not)
+	}
 	if test.Set || test.Written || test.Items > 0 || test.Unset && test.Values == nil {
 		return k.follow(subject, paths...)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -94,4 +95,14 @@ func (p *Pass) report(at model.Location, call *Call, a arrival, format string, a
 // covers reports whether inner is a place within outer.
 func covers(outer, inner model.Location) bool {
 	return inner.Path != "" && outer.Span.Covers(inner.Span) && outer.Path == inner.Path
+}
+
+// isReported reports whether a rule that ran earlier has an error or a warning at one of the places. Rules with
+// less sure sources come later, and add nothing there.
+func (p *Pass) isReported(places ...model.Location) bool {
+	return slices.ContainsFunc(places, func(at model.Location) bool {
+		return slices.ContainsFunc(p.result.findings[at.Path], func(f *Finding) bool {
+			return f.At.Span == at.Span && f.Rule != p.rule.Name && f.Severity <= finding.Warning
+		})
+	})
 }

@@ -77,14 +77,14 @@ func suggestKeys(f *Finding, e *Entry) {
 	o := e.Owner
 	spell := o.Speller(e.Key)
 	var names []string
-	var below *catalog.Property
+	var below []*catalog.Property
 	for _, t := range o.Candidates {
 		for _, property := range t.Properties {
 			if !o.Has(property) {
 				names = append(names, spell(property))
 			}
-			if below == nil && hasKeyWithin(property.Type, e.Key) {
-				below = property
+			if hasKeyWithin(property.Type, e.Key) {
+				below = append(below, property)
 			}
 		}
 	}
@@ -101,8 +101,10 @@ func suggestKeys(f *Finding, e *Entry) {
 	case f.Suggest(e.Key, names, func(near string) Change { return RenameKey{e.Field, near} }):
 	case isAbove:
 		f.Message += " It belongs one level up."
+	case len(below) == 1 || slices.ContainsFunc(below, o.Has):
+		f.Message += " It belongs one level down, in " + quoted(spell(below[max(0, slices.IndexFunc(below, o.Has))])) + "."
 	case below != nil:
-		f.Message += " It belongs one level down, in " + quoted(spell(below)) + "."
+		f.Message += " It belongs one level down."
 	}
 }
 

@@ -44,12 +44,12 @@ func readValues(doc string) *Values {
 }
 
 // Misspelled returns the listed value that text is surely meant to be: it differs only in the marks between
-// its words, or by one letter in a long word. Values that differ in a digit or in an abbreviation, as
+// its words, by one letter in a long word, or by two letters that are swapped. Values that differ in a digit or in an abbreviation, as
 // "gp2" and "gp3" do, are often both right.
 func Misspelled(text string, listed []string) (meant string, ok bool) {
 	const longWord = 6
 	words := func(s string) []string {
-		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune("_- ", r) })
+		return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return strings.ContainsRune("_-. ", r) })
 	}
 	typed := words(text)
 	for _, candidate := range listed {
@@ -57,7 +57,8 @@ func Misspelled(text string, listed []string) (meant string, ok bool) {
 		if strings.EqualFold(text, candidate) {
 			continue
 		}
-		if strings.Join(typed, "") == strings.Join(known, "") {
+		// A dot between digits is part of a version.
+		if strings.Join(typed, "") == strings.Join(known, "") && strings.Count(text, ".") == strings.Count(candidate, ".") {
 			return candidate, true
 		}
 		if len(typed) != len(known) || suggest.Distance(strings.Join(typed, " "), strings.Join(known, " ")) != 1 {
@@ -65,10 +66,14 @@ func Misspelled(text string, listed []string) (meant string, ok bool) {
 		}
 		for i, word := range typed {
 			isLetters := !strings.ContainsFunc(word+known[i], func(r rune) bool { return !unicode.IsLetter(r) })
-			if word != known[i] && len(known[i]) >= longWord && isLetters {
+			if word != known[i] && isLetters && (len(known[i]) >= longWord || len(word) > 3 && isAnagram(word, known[i])) {
 				return candidate, true
 			}
 		}
 	}
 	return "", false
+}
+
+func isAnagram(a, b string) bool {
+	return slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }

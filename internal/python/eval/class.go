@@ -327,7 +327,7 @@ func (ev *evaluator) bindTo(v Value, self *object, name string, at syntax.Node) 
 		return ev.callAny(getters, callWith(at, set{self}))
 	case o.name == "cached_property" && onInstance:
 		when := ev.when
-		if ev.repeated || len(ev.lookup(self, name).vals) > 0 { // it may have run before
+		if ev.repeated || self.declared || len(ev.lookup(self, name).vals) > 0 { // it may have run before
 			ev.when = when.sometimes(at)
 		}
 		vals := ev.callAny(ev.lookup(o, "get").vals, callWith(at, set{self}))

@@ -50,7 +50,7 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 	for _, it := range ev.asKeywords(c, names, params, callee) {
 		switch {
 		case it.key == "resource_name" && r.name == nil:
-			r.name = it.vals
+			r.name = orUnknown(it.vals)
 			ev.use(it.vals, UseRead, c.blame(it))
 		case it.key == "opts":
 			r.opts = union(r.opts, it.vals)

@@ -26,6 +26,8 @@ var (
 	Number = &Type{Kind: KindNumber}
 	Bool   = &Type{Kind: KindBool}
 	Asset  = &Type{Kind: KindAsset}
+	// Archive is Asset where an SDK says that only an archive will do.
+	Archive = &Type{Kind: KindAsset}
 )
 
 // Named returns an object, enum or resource type whose member is loaded on first use.
@@ -105,8 +107,10 @@ func Union(types ...*Type) *Type {
 			if member.Kind == KindAny {
 				return Any
 			}
-			if !slices.ContainsFunc(members, member.same) {
+			if i := slices.IndexFunc(members, member.same); i < 0 {
 				members = append(members, member)
+			} else if member == Asset {
+				members[i] = Asset
 			}
 		}
 	}

@@ -1,6 +1,8 @@
 package rules
 
 import (
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
@@ -41,6 +43,12 @@ func describe(v *model.Value) string {
 		return "the output " + quoted(v.Property) + " of " + className(v.Resource)
 	case v.Output:
 		return "an Output"
+	case v.Kind == model.Unknown && v.Type != nil && v.Type.Name != "":
+		return "an instance of " + v.Type.Name
+	case v.Kind == model.Opaque && slices.Contains([]string{"function", "class", "module", "set"}, v.Class):
+		return "a " + v.Class
+	case v.Kind == model.Opaque && v.Class == "iterator":
+		return "an iterator or a view"
 	case v.Args != nil:
 		return "an instance of " + v.Args.Name
 	case v.Class != "":

@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog/constraints"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
 // checkDocumentedValue judges a string that its type allows, by the documentation's list and by the enum
@@ -51,9 +52,16 @@ func checkDocumentedValue(p *Pass, s *Slot, value string) {
 		if f.Suggest(value, []string{meant}, replace); closed {
 			f.Severity = finding.Warning
 		}
-	case closed && (!s.Alternative || s.IsLiteral()):
+	case (closed || isNear(value, listed)) && (!s.Alternative || s.IsLiteral()):
 		if f := report(finding.Information, unlisted); !f.Suggest(value, listed, replace) && len(listed) <= maxListed {
 			f.Message += " It takes " + quotedList(listed, "or") + "."
 		}
 	}
+}
+
+// isNear reports whether value is one letter away from a listed one, or is its start.
+func isNear(value string, listed []string) bool {
+	return len(listed) > 2 && slices.ContainsFunc(listed, func(other string) bool {
+		return len(value) > 2 && suggest.Distance(value, other) == 1 || len(value) > 3 && strings.HasPrefix(other, value)
+	})
 }

@@ -143,6 +143,7 @@ type plainSyntax struct{}
 
 func (plainSyntax) ItemAt(*model.Value, int) model.Location { return model.Location{} }
 func (plainSyntax) SameLiteral(_, _ *model.Field) bool      { return true }
+func (plainSyntax) Unsendable(model.Location) string        { return "" }
 func (plainSyntax) IsAdded(*model.Field) bool               { return false }
 func (plainSyntax) HasBareKeys(*model.Value) bool           { return false }
 func (plainSyntax) IsMerged(*rules.Object) bool             { return false }

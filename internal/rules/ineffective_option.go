@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
@@ -20,6 +21,8 @@ func ineffectiveOptions(p *Pass) {
 				case options.Class == "" || isNull(f.Value) || all(f.Value.Cases(), isEmpty):
 				case slices.Contains(customOptions, f.Key):
 					checkCustomOption(p, r, f)
+				case f.Key == "aliases":
+					checkAliases(p, f)
 				case f.Key == "provider":
 					checkProviderOption(p, r, f)
 				}
@@ -35,6 +38,14 @@ func ineffectiveOptions(p *Pass) {
 			case isExact(&invoke.Site):
 				p.Report(f.KeyAt, "%s does not wait for %q. Only its _output form does.", invoke.Function.Name, f.Key).Relate(invoke.At, "It is called here.")
 			}
+		}
+	}
+}
+
+func checkAliases(p *Pass, f *model.Field) {
+	for _, alias := range f.Value.Items {
+		if text, known := alias.Constant(); known && text != "" && !strings.HasPrefix(text, "urn:") {
+			p.Report(alias.At, "A string among the aliases is a whole URN, so %q matches no resource. For an earlier name, use Alias.", text)
 		}
 	}
 }

@@ -142,7 +142,8 @@ func checkText(p *Pass, d documentPart) {
 		}
 	}
 	if s.Format != nil {
-		if fault := s.Format.Fault(textOf(d.Value)); fault != "" {
+		fits := func(v *model.Value) bool { return s.Format.Fault(textOf(v)) == "" }
+		if fault := s.Format.Fault(textOf(d.Value)); fault != "" && !hasFittingVariant(d.Value, d.Cases(), fits) {
 			p.reportEnd(d.pathEnd, "%q in %q %s. The deployment fails.", d.Value.Pattern(), d.key(), fault)
 		}
 	}

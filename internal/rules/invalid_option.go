@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
@@ -101,7 +102,7 @@ func (c optionCheck) checkOptions(options *model.Value, classes ...string) {
 
 // isCertain reports whether the program shows what v is.
 func isCertain(v *model.Value) bool {
-	return (v.At.Path != "" || v.Resource != nil) && (v.Output || v.Kind != model.Unknown)
+	return v.Kind == model.Opaque || (v.At.Path != "" || v.Resource != nil) && (v.Output || kindOf(v) != model.Unknown)
 }
 
 // wrongCase returns a value that v can have if all but null are wrong. If only some are, a test that is not
@@ -177,6 +178,9 @@ func (c optionCheck) checkOption(f *model.Field) {
 	if t, ok := singleOptions[f.Key]; ok {
 		c.checkValue(quoted(f.Key), f.Value, f.ValueAt, t)
 	}
+	if f.Key == "custom_timeouts" {
+		c.checkTimeouts(f.Value)
+	}
 	t, ok := listOptions[f.Key]
 	if !ok {
 		return
@@ -211,6 +215,16 @@ func (c optionCheck) checkOption(f *model.Field) {
 			} else if !item.Optional || covers(list.At, item.At) {
 				c.checkValue("An item of "+quoted(f.Key), item, at, t)
 			}
+		}
+	}
+}
+
+func (c optionCheck) checkTimeouts(timeouts *model.Value) {
+	for _, f := range timeouts.Fields {
+		if text, known := f.Value.Constant(); !known {
+			c.checkValue(quoted(f.Key), f.Value, f.ValueAt, aText)
+		} else if _, err := time.ParseDuration(text); err != nil && text != "" {
+			c.report(cmp.Or(f.ValueAt, f.Value.At), "%q is no duration such as \"90s\" or \"1h30m\". The deployment fails.", text)
 		}
 	}
 }

@@ -130,7 +130,7 @@ func isSet(e pathEnd) verdict {
 func hasItems(v *model.Value, least int) verdict {
 	certain := 0
 	for _, item := range v.Items {
-		if !item.Optional {
+		if !item.Optional && kindOf(item) != model.List { // a list in a list has a finding of its own
 			certain++
 		}
 	}

@@ -61,7 +61,7 @@ var All = []Rule{
 	{"default-provider", finding.Warning, "A resource gets the default provider where an explicit one seems to be meant.", defaultProviders},
 	{"duplicate-urn", finding.Error, "Two resources have one URN.", duplicateURNs},
 	{"missing-parent", finding.Information, "A component makes a resource that is not its child.", missingParents},
-	{"asset-path", finding.Error, "The path of an asset or an archive leads to the wrong kind of file, or to none.", assetPaths},
+	{"invalid-asset", finding.Error, "An asset or an archive is made of the wrong thing, or its file is missing.", invalidAssets},
 	{"literal-secret", finding.Information, "A password or a key is written in the program.", literalSecrets},
 	{"exposed-secret", finding.Warning, "A secret goes where the cloud keeps it as plain text.", exposedSecrets},
 	{"invalid-name", finding.Error, "The cloud does not allow a name or a label, be it given or automatic.", invalidNames},
@@ -84,7 +84,7 @@ var All = []Rule{
 
 // aboutDeployments are the rules that have nothing to say about a test, whose names and values are made up.
 var aboutDeployments = []string{
-	"default-provider", "duplicate-urn", "asset-path", "literal-secret", "exposed-secret", "invalid-name", "invalid-cidr", "invalid-document",
+	"default-provider", "duplicate-urn", "invalid-asset", "literal-secret", "exposed-secret", "invalid-name", "invalid-cidr", "invalid-document",
 	"wrong-reference", "cloud-constraint", "conflicting-resources", "selector-mismatch", "input-combination", "documented-limit",
 }
 
@@ -121,6 +121,8 @@ type Syntax interface {
 	IsAdded(f *model.Field) bool
 	// HasBareKeys reports whether an object's keys are written as identifiers, and not as strings.
 	HasBareKeys(object *model.Value) bool
+	// Unsendable names the type of the expression at a place if it plainly is one that cannot be serialized, or returns "".
+	Unsendable(at model.Location) string
 	// IsMerged reports whether an object takes entries from another.
 	IsMerged(o *Object) bool
 }

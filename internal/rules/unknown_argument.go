@@ -5,8 +5,8 @@ import "github.com/infra-lsp/infra-lsp/internal/model"
 // unknownArguments finds Bucket("b", locaton="US") and Bucket("b", forceDestroy=True).
 func unknownArguments(p *Pass) {
 	for _, c := range p.Calls {
-		if len(c.Args) > 0 && !c.strict && all(c.Resource.Args.Cases(), isPlainDict) {
-			p.Report(c.Site.At, "%s takes its inputs as keywords or as one %s, and not as a dict. Spread the dict.", c.Name(), c.Resource.Type.Inputs.Name)
+		if len(c.Args) > 0 && !c.strict {
+			checkOwnArgs(p, c)
 		}
 	}
 	for _, e := range p.Entries {
@@ -27,6 +27,13 @@ func unknownArguments(p *Pass) {
 	}
 }
 
-func isPlainDict(v *model.Value) bool {
-	return v.Kind == model.Object && v.Args == nil && v.At.Path != ""
+// checkOwnArgs finds a dict, or the Args of another resource, in place of the resource's own.
+func checkOwnArgs(p *Pass, c *Call) {
+	own := c.Resource.Type.Inputs
+	isOther := func(v *model.Value) bool {
+		return v.Kind == model.Object && v.At.Path != "" && (v.Args == nil || v.Args.Name != own.Name)
+	}
+	if other := wrongCase(c.Resource.Args, isOther); other != nil {
+		p.Report(c.Site.At, "%s takes its inputs as keywords or as one %s, and not as %s.", c.Name(), own.Name, describe(other))
+	}
 }

@@ -19,8 +19,15 @@ func wrongTypes(p *Pass) {
 			continue
 		}
 		switch kind := kindOf(s.Value); {
+		case !s.Value.Output && p.options.Syntax.Unsendable(s.At) != "":
+			p.report(s.At, s.Call, s.arrival, "%s gets %s. Pulumi cannot send that, and raises. Make a string of it.", []any{s.subject(), p.options.Syntax.Unsendable(s.At)})
 		case kind == model.Opaque:
 			reportType(p, s, finding.Error, "Pulumi cannot send that, and raises.")
+		case kind == model.Asset && len(s.Types) == 1 && s.Types[0] == catalog.Archive && !strings.HasSuffix(s.Value.Class, "Archive"):
+			alike := func(other *Slot) bool { return other.Value.Class == s.Value.Class }
+			p.ReportValue(s, alike, "%s takes an archive, not a %s. The deployment fails. Use FileArchive or AssetArchive.", s.subject(), s.Value.Class)
+		case isResultForText(s):
+			reportType(p, s, finding.Error, "Pass one of its outputs.")
 		case s.Types[0].Kind == catalog.KindAny || s.inDocument || takesKind(s.Types, kind):
 			checkElements(p, s)
 		case kind == model.Reference:
@@ -31,6 +38,13 @@ func wrongTypes(p *Pass) {
 			checkScalar(p, s, kind)
 		}
 	}
+}
+
+// isResultForText recognises the whole result of a function in place of a document, for which an object would do.
+func isResultForText(s *Slot) bool {
+	v := s.Value
+	return v.Kind == model.Unknown && kindOf(v) == model.Object && strings.HasSuffix(v.Type.Name, "Result") && takesKind(s.Types, model.String) &&
+		(takesShape(s.Types, Mapping) || isDocument(s, Mapping))
 }
 
 // isIgnored reports whether s is within a keyword that the resource's own Args stand in for.

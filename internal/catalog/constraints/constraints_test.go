@@ -75,6 +75,8 @@ func TestRange(t *testing.T) {
 		"Minimum value of 2. Maximum value is 9.":                  "from 2 to 9",
 		"Must be at least ´2´.":                                    "at least 2",
 		"Must be between 2 and 9 hours.":                           "",
+		"Valid between 2 and 9.":                                   "from 2 to 9",
+		"An integer from 2 to 14 (2 weeks).":                       "from 2 to 14",
 		"Valid values are 2 and 9.":                                "",
 		"For oak it must be between 2 and 9.":                      "",
 		"The weight must be between 2 and 9.":                      "",

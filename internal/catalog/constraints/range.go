@@ -32,13 +32,14 @@ func (r *Range) String() string {
 
 const (
 	number   = `([-+]?\d+(?:,\d{3})*(?:\.\d+)?)`
-	quantity = number + `(?: ?(%|[a-z]+))??(?: \((?:inclusive|\d+ [a-z]+)\))?`
+	quantity = number + `(?: ?(%|[a-z]+))??(?: \((?:inclusive|seconds|\d+ [a-z]+)\))?`
 	interval = `(?:between |from |in (?:the )?range (?:of |from )?)?\[?` + quantity + `(?: and | to | through | ?- ?|, )` + quantity + `\]?(?:,? inclusive)?$`
 )
 
 var (
 	bothBounds = pattern(`^(?:([\w ]*?) ?(?:must|can) (?:be|range)(?: (?:an?|any) (?:\w+ )?(?:integer|number|value|float))?` +
-		`|(?:the )?(?:valid|allowed|acceptable|accepted|possible|supported) (?:values?|range)(?: (?:are|is|ranges?))?(?: (?:an integer|integers))?|(?:the )?range(?: is)?):? ` + interval)
+		`|(?:the )?(?:valid|allowed|acceptable|accepted|possible|supported) (?:values?|range)(?: (?:are|is|ranges?))?(?: (?:an integer|integers))?|(?:the )?range(?: is)?` +
+		`|valid|(?:an )?integer(?: representing [a-z]+,)?):? ` + interval)
 	oneBound = pattern(`^(?:(?:the )?(minimum|maximum|min|max)(?: allowed)?(?: value)?(?: is| of|:)` +
 		`|([\w ]*?) ?must be (at least|at most|greater than or equal to|less than or equal to)) ` + quantity + `$`)
 	anyNumber = pattern(`-?\b\d+(?:,\d{3})*(?:\.\d+)?`)

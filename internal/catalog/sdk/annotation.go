@@ -106,8 +106,11 @@ func (s *scanner) plainType(name words) *catalog.Type {
 			return catalog.Any
 		}
 	}
-	if name.is("pulumi . Asset") || name.is("pulumi . Archive") {
+	if name.is("pulumi . Asset") {
 		return catalog.Asset
+	}
+	if name.is("pulumi . Archive") {
+		return catalog.Archive
 	}
 	if found, ok := (symbol{in: s.module}).attribute(name.join(), new(query)); ok {
 		return found.asType()

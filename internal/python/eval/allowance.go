@@ -14,27 +14,19 @@ import (
 // each time that it is entered. A call past that is not followed: its arguments escape, and its result may be anything.
 const (
 	hypotheticalAllowance = 60_000
-	// A file that imports Pulumi itself may deploy a whole stack from one function.
-	pulumiShare    = 8
-	plainAllowance = 30_000
+	plainAllowance        = 30_000
 	// Once a job has spent hypotheticalTotal on code that nothing calls, it follows no more calls from such code.
 	hypotheticalTotal = 300_000
 	// Tests get this fraction of both.
 	testShare = 6
-	// previewSteps is what a preview spends on all such code, and on a program besides the open file.
-	previewSteps = 10_000
 )
 
 func (ev *evaluator) allowHypothetical() {
-	each, total := hypotheticalAllowance, hypotheticalTotal
-	if ev.program.preview != nil {
-		each, total = previewSteps, previewSteps
-	} else if isTest(ev.job.source) {
-		each, total = each/testShare, total/testShare
-	} else if ev.program.imports.UsesPulumi(ev.job.source.Path) {
-		each, total = each*pulumiShare, total+each*pulumiShare
+	share := 1
+	if isTest(ev.job.source) {
+		share = testShare
 	}
-	ev.allow(max(1, min(each, total-ev.hypotheticalSteps)))
+	ev.allow(max(1, min(hypotheticalAllowance/share, hypotheticalTotal/share-ev.hypotheticalSteps)))
 }
 
 // isTest recognises a file that pytest would collect.
@@ -55,16 +47,9 @@ func (ev *evaluator) allow(steps int) {
 	}
 }
 
-// skipCall stands for a call that is not followed. A test deploys nothing, so there it blocks no rewrite.
-func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields *object) set {
-	anything := unknown
-	if !isTest(ev.job.source) && ev.program.preview == nil {
-		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
-		anything = ev.blurred(none(at), at)
-		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && ev.program.imports.UsesPulumi(f.frame.file.source.Path) {
-			ev.unchecked = at
-		}
-	}
+func (ev *evaluator) skipCall(params []set, at syntax.Node, yields *object) set {
+	ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
+	anything := ev.blurred(none(at), at)
 	if yields != nil {
 		ev.push(yields, anyNumberOf(anything))
 	}

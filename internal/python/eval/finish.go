@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -136,9 +135,6 @@ func (d *descent) descend(o *object, t *trail, direct bool) {
 		}
 		return
 	case o.descending || d.left < 0:
-		if !o.descending {
-			d.unchecked = cmp.Or(d.unchecked, o.at)
-		}
 		d.reads = append(d.reads, deepRead{o, Use{map[bool]UseKind{true: UseUnknown, false: UseLimit}[o.descending], o.at}, false})
 		return
 	}

@@ -32,7 +32,6 @@ type job struct {
 type evaluation struct {
 	model, partial *model.Program
 	logs           map[*syntax.Module]*log
-	steps          int
 	gaveUp         syntax.Node // where it ran out of its bounds, so that it has no logs; or nil
 }
 
@@ -50,11 +49,11 @@ func (p *Program) Preview(s *index.Source, entry string) *Program {
 
 // EntryOf returns the entry to pass to Preview for later versions of s. It needs the whole import graph.
 func (p *Program) EntryOf(s *index.Source) string {
-	// Of the programs that are quick enough, the one that runs most of s shows most of it.
-	best, most := "", 0
+	// The program that runs most of s shows most of it.
+	best, most := "", -1
 	for _, j := range p.programsOf(s, false) {
-		e := p.result(j)
-		if l := e.logs[s.Tree]; l != nil && j.source != s && e.steps <= previewSteps && len(l.called) > most {
+		l := p.result(j).logs[s.Tree]
+		if l != nil && j.source != s && len(l.called) > most {
 			best, most = j.source.Path, len(l.called)
 		}
 	}
@@ -229,11 +228,11 @@ func (p *Program) calledIn(s *index.Source) map[syntax.Node]bool {
 
 // exportsOf returns the jobs for code that may import s and cannot be evaluated.
 func (p *Program) exportsOf(s *index.Source) (jobs []job) {
-	if p.preview != nil {
-		return nil
-	}
 	if p.isPublic(s) {
 		jobs = append(jobs, job{kind: runExported, source: s, use: Use{UseExported, s.Tree}})
+	}
+	if p.preview != nil {
+		return jobs
 	}
 	graph := p.imports.Graph()
 	if !imports.IsMain(s.Path) && graph.HasUnreadableNeighbour(s.Path) {
@@ -256,7 +255,7 @@ func (p *Program) exportsOf(s *index.Source) (jobs []job) {
 
 // isPublic reports whether code outside the repository may import s.
 func (p *Program) isPublic(s *index.Source) bool {
-	return !imports.IsMain(s.Path) && !isTest(s) && p.host.Installable(s.Path)
+	return !imports.IsMain(s.Path) && p.host.Installable(s.Path)
 }
 
 // importOf returns the statement by which importer runs s, or else its whole tree.

@@ -1,7 +1,6 @@
 package eval
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -31,11 +30,11 @@ func (ev *evaluator) patch(owner Value, name string, at syntax.Node) {
 	}
 }
 
-// isHarmlessPatch reports whether a name in the pulumi package is one that sees no inputs.
+// isHarmlessPatch reports whether a name in the pulumi package is one that tests replace, and that sees no inputs.
 func isHarmlessPatch(name string) bool {
 	first, _, _ := strings.Cut(name, ".")
-	return name == "runtime.is_dry_run" ||
-		!slices.Contains([]string{"", "Resource", "CustomResource", "ProviderResource", "ComponentResource", "Output", "runtime", "_types"}, first)
+	return IsLog(name) || strings.HasPrefix(name, "get_") || first == "log" || first == "Config" || first == "StackReference" ||
+		first == "export" || first == "automation"
 }
 
 // exposeClasses notes that unknown code has the classes and functions of an SDK among vals, and may patch them.

@@ -69,6 +69,17 @@ func (s *snapshot) value(v Value) *model.Value {
 	case Core:
 		if strings.HasPrefix(v.Name, "get_") {
 			return &model.Value{Kind: model.Opaque, Class: "function"}
+		} else if strings.HasSuffix(v.Name, "Options") {
+			return &model.Value{Kind: model.Opaque, Class: "class"}
+		}
+	case Member:
+		switch v.Member.(type) {
+		case *catalog.Module:
+			return &model.Value{Kind: model.Opaque, Class: "module"}
+		case *catalog.Resource, *catalog.Object:
+			return &model.Value{Kind: model.Opaque, Class: "class"}
+		case *catalog.Function:
+			return &model.Value{Kind: model.Opaque, Class: "function"}
 		}
 	case bound:
 		return &model.Value{Kind: model.Opaque, Class: "function"}
@@ -155,6 +166,10 @@ func (s *snapshot) object(o *object) *model.Value {
 		made.Kind, made.Class = model.Opaque, o.class.def.Name.Text
 	case o.kind == functionKind:
 		made.Kind, made.Class = model.Opaque, "function"
+	case o.kind == libraryKind && o.name == "Config":
+		made.Kind, made.Class = model.Opaque, o.name
+	case o.kind == iteratorKind && !o.declared:
+		made.Kind, made.Class = model.Opaque, "iterator"
 	case o.kind == setKind:
 		made.Kind, made.Class = model.Opaque, "set"
 	}

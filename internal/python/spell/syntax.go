@@ -86,3 +86,24 @@ func (Syntax) IsMerged(o *rules.Object) bool {
 	}
 	return true
 }
+
+// unsendable has the functions of the standard library whose results programs most often forget to make text of.
+var unsendable = map[string]string{
+	"base64.b64encode": "bytes", "base64.urlsafe_b64encode": "bytes", "uuid.uuid4": "a UUID", "uuid.uuid5": "a UUID", "pathlib.Path": "a Path",
+	"datetime.now": "a datetime", "datetime.utcnow": "a datetime", "date.today": "a date",
+}
+
+// Unsendable knows a bytes literal, and a call of one of those functions through its module or class.
+func (Syntax) Unsendable(at model.Location) string {
+	switch n := at.Node.(type) {
+	case *syntax.Str:
+		if n.Parts[0].Bytes {
+			return "bytes"
+		}
+	case *syntax.Call:
+		if callee, ok := n.Func.(*syntax.Attribute); ok {
+			return unsendable[syntax.LastName(callee.Value)+"."+callee.Attr.Text]
+		}
+	}
+	return ""
+}

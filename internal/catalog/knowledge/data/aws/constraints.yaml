@@ -1,4 +1,12 @@
 constraints:
+  - at: [cloudwatch.LogGroup]
+    then: {retention_in_days: [unset, 0, 1, 2, 3, 5, 7, 14, 30, 60, 90, 120, 150, 180, 365, 400, 545, 731, 1096, 1827, 2192, 2557, 2922, 3288, 3653]}
+    says: A log group keeps events only for certain numbers of days, such as 7, 14, 30, 90 or 365.
+    source: sdk; api logs Days
+  - at: [lambda_.Function]
+    then: {memory_size: {min: 128}}
+    says: A function has a "memory_size" of at least 128.
+    source: api lambda MemorySize
   - at: [secretsmanager.SecretVersion]
     then: {secret_string|secret_binary|secret_string_wo: written}
     says: A version of a secret needs "secret_string" or "secret_binary".

@@ -1,4 +1,8 @@
 constraints:
+  - at: [core.PersistentVolumeClaim|core.PersistentVolume spec, apps.StatefulSet spec.volume_claim_templates.spec]
+    then: {access_modes: {matches: ^(ReadWriteOnce|ReadOnlyMany|ReadWriteMany|ReadWriteOncePod)$}}
+    says: An access mode is "ReadWriteOnce", "ReadWriteOncePod", "ReadWriteMany" or "ReadOnlyMany".
+    source: server "Unsupported value"
   - at: [$controller spec.selector]
     then: {match_labels|match_expressions: set}
     says: The selector is empty. It needs "match_labels" with labels of the template.

@@ -15,23 +15,33 @@ import (
 // archiveEndings are those by which the engine knows an archive.
 var archiveEndings = []string{".zip", ".jar", ".tar", ".tgz", ".tar.gz"}
 
-// assetPaths finds a FileAsset or a FileArchive whose path the engine cannot read.
-func assetPaths(p *Pass) {
-	if p.options.Files == nil || p.Program.Dir == "" {
-		return
-	}
+// invalidAssets finds an asset or an archive that is made of the wrong thing, or whose path the engine cannot read.
+func invalidAssets(p *Pass) {
 	seen := map[*model.Value]bool{}
+	visit := func(v *model.Value) bool {
+		switch {
+		case v.Kind != model.Asset || len(v.Items) == 0:
+		case v.Class == "AssetArchive":
+			checkArchiveEntries(p, v.Items[0])
+		case wrongCase(v.Items[0], func(v *model.Value) bool { return v.Output && isCertain(v) }) != nil:
+			p.Report(v.At, "%s takes a plain string, and raises for an Output. Make it in an apply of that Output.", v.Class).Head = true
+		case p.options.Files != nil && p.Program.Dir != "" && strings.HasPrefix(v.Class, "File"):
+			checkAssetPath(p, v)
+		}
+		return true
+	}
 	for _, r := range p.Program.Resources {
-		for _, inputs := range []*model.Value{r.Inputs, r.Args} {
-			if !isExact(&r.Site) {
-				continue
-			}
-			walk(inputs, seen, func(v *model.Value) bool {
-				if v.Kind == model.Asset && len(v.Items) > 0 && (v.Class == "FileAsset" || v.Class == "FileArchive") {
-					checkAssetPath(p, v)
-				}
-				return true
-			})
+		if isExact(&r.Site) {
+			walk(r.Inputs, seen, visit)
+			walk(r.Args, seen, visit)
+		}
+	}
+}
+
+func checkArchiveEntries(p *Pass, entries *model.Value) {
+	for _, f := range entries.Fields {
+		if wrong := wrongCase(f.Value, func(v *model.Value) bool { return isCertain(v) && (v.Output || v.Kind != model.Asset) }); wrong != nil {
+			p.Report(f.ValueAt, "An AssetArchive holds only assets and archives, and raises for %s.", describe(wrong))
 		}
 	}
 }

@@ -126,7 +126,9 @@ func (f *flattener) paragraph(segments *text.Segments, source []byte, as Block, 
 		}
 		as, open = next, nil
 	}
-	isRow := func(i int) bool { return i < segments.Len() && bytes.HasPrefix(source[segments.At(i).Start:], []byte("|")) }
+	isRow := func(i int) bool {
+		return i < segments.Len() && bytes.HasPrefix(source[segments.At(i).Start:], []byte("|"))
+	}
 	for i := range segments.Len() {
 		segment := segments.At(i)
 		line := strings.TrimSpace(string(segment.Value(source)))

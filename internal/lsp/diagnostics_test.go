@@ -53,7 +53,7 @@ type report struct {
 }
 
 func pulling() object {
-	return lsptest.With(lsptest.With(lsptest.Rich(), "textDocument.diagnostic", object{}), "workspace.diagnostics.refreshSupport", true)
+	return lsptest.With(lsptest.With(lsptest.Rich(), "textDocument.diagnostic", object{"relatedInformation": true}), "workspace.diagnostics.refreshSupport", true)
 }
 
 func TestPulledDiagnostics(t *testing.T) {

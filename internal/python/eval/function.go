@@ -116,6 +116,13 @@ func (ev *evaluator) parameters(o *object, c call) []set {
 		}
 	}
 	ev.context = outer
+	for i, p := range syntax.ParamsOf(f.def) {
+		if p.Kind < syntax.VarArgs && p.Default == nil && !given[i].present() && len(given[i].vals) == 0 && ev.region == nil && isExact(c.args) {
+			// The call raises, so its arguments are not the ones that the function is for.
+			ev.escapeArguments(c)
+			return slices.Repeat([]set{unknown}, len(vals))
+		}
+	}
 	// A key that names a parameter must keep its spelling. Those that **kwargs takes go on with it.
 	if len(c.spread) > 0 && (len(f.params) == 0 || f.params[len(f.params)-1].kind != syntax.VarKeywords || slices.ContainsFunc(c.args, func(it item) bool {
 		return it.arg != nil && it.arg.Stars == 2 && slices.ContainsFunc(f.params, func(p parameter) bool { return p.name == it.key })

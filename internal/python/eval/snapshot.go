@@ -253,7 +253,11 @@ func (s *snapshot) addFields(v *model.Value, items []item) {
 }
 
 func (s *snapshot) field(it item) *model.Field {
-	return &model.Field{Key: it.key, Certain: !it.optional, Value: s.values(it.vals), KeyAt: s.locate(it.keyAt), ValueAt: s.locate(it.valueAt)}
+	keyAt := s.locate(it.keyAt)
+	if attribute, ok := it.keyAt.(*syntax.Attribute); ok {
+		keyAt.Span = attribute.Attr.Span
+	}
+	return &model.Field{Key: it.key, Certain: !it.optional, Value: s.values(it.vals), KeyAt: keyAt, ValueAt: s.locate(it.valueAt)}
 }
 
 // addFragments adds to the model the Args objects and the annotated values that are not seen to be sent.

@@ -71,6 +71,9 @@ func (r *Resolver) libraryName(e syntax.Expr) set {
 			}
 			return nil
 		}
+		if m, ok := only[Member](owners); ok && isProviderConfig(m) {
+			return nil
+		}
 		return each(owners, func(v Value) set { return libraryAttribute(v, e.Attr.Text) })
 	}
 	return nil

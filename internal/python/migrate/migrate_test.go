@@ -206,7 +206,7 @@ print(BucketWebsiteArgs())
 	}
 }
 
-func TestNoneIsAssumedWhereTheSearchGivesUp(t *testing.T) {
+func TestAnEndlessRingOfClassesBlocksOnlyWhatMayBeNone(t *testing.T) {
 	var ring strings.Builder
 	const classes = 2000
 	for i := range classes {
@@ -221,7 +221,7 @@ deploy(None)
 Bucket("c", location="US", website=BucketWebsiteArgs(not_found_page="404.html"))
 `)
 	plan := migrate.Files(t.Context(), p, []*index.Source{s}, func(*index.Source) migrate.Options { return migrate.Options{} })
-	if len(plan.Skipped) != 2 || plan.Skipped[1].Reason != migrate.MayBeNone || len(plan.Files) != 1 {
-		t.Errorf("%d calls are left and %d files change, want the last call alone to be converted", len(plan.Skipped), len(plan.Files))
+	if len(plan.Skipped) != 1 || plan.Skipped[0].Reason != migrate.MayBeNone || len(plan.Files) != 1 {
+		t.Errorf("%d calls are left and %d files change, want the call that gets None alone to be left", len(plan.Skipped), len(plan.Files))
 	}
 }

@@ -38,7 +38,7 @@ const savedProgram = "# größe\n" + header + `
 def größe():
     return ` + site + `
 
-storage.Bucket("é", location="US", website=größe(), versioning={"enabeld": True})
+storage.Bucket("é", location="US", website=größe(), versioning={"enabeld": True}, name="site")
 `
 
 // Each form gives the finding at the same place and, after fix or the editor's action, the same form.

@@ -36,6 +36,8 @@ type Resource struct {
 	Inputs    *Object // the constructor's keywords, which is also the resource's own Args class if it takes one
 	Outputs   *Object
 	Params    []Param // of the constructor, in positional order; nil for what came from a schema
+	// Methods names what its class defines besides the outputs. It is nil for what came from a schema.
+	Methods []string
 	// Getter describes the class's .get. That is read on first use, since few programs call it.
 	Getter func() Getter
 }

@@ -83,6 +83,8 @@ type Resource struct {
 	Parent  *Resource // nil if there is none, or it is not certain
 	// Within is the innermost component whose constructor is running, or nil.
 	Within *Resource
+	// EarlyParent is the class of a parent that is not registered yet, or nil.
+	EarlyParent *Location
 	// Transformed says that a callback may change the inputs before they are sent.
 	Transformed bool
 	// Escaped says that code which is not evaluated gets hold of the resource.

@@ -38,6 +38,16 @@ const (
 	UnknownPath      = "unknown-path"
 )
 
+// The rules about Python's Outputs, callbacks and constructors.
+const (
+	ConcatType       = "concat-type"
+	DroppedOptions   = "dropped-options"
+	InvalidCallback  = "invalid-callback"
+	InvalidComponent = "invalid-component"
+	LateCallback     = "late-callback"
+	OutputAsValue    = "output-as-value"
+)
+
 // All lists every rule that settings and comments can name.
 var All = []Rule{
 	{"unknown-key", finding.Error, "A dict has a key that its type lacks.", unknownKeys},
@@ -50,6 +60,12 @@ var All = []Rule{
 	{"wrong-type", finding.Error, "A value has a type that its input does not take.", wrongTypes},
 	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
 	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
+	{OutputAsValue, finding.Error, "An Output is used as if it were the value inside.", nil},
+	{ConcatType, finding.Error, "Output.concat gets something other than a string.", nil},
+	{InvalidCallback, finding.Error, "A callback of apply does not fit the value that it gets.", nil},
+	{LateCallback, finding.Warning, "A callback of apply is written as if it ran at once.", nil},
+	{InvalidComponent, finding.Error, "A component makes a child before it is registered, or calls its base class wrongly.", nil},
+	{DroppedOptions, finding.Warning, "A component takes options, and does not pass them on.", nil},
 	{OutputInString, finding.Warning, "An Output is turned into text before its value is known.", nil},
 	{UnknownPath, finding.Warning, "A property path in a resource's options matches nothing.", unknownPaths},
 	{ResourceName, finding.Error, "A resource has no name, two names, or a name that is no plain string.", resourceNames},

@@ -51,7 +51,18 @@ func configNamespaces(f *workspace.File) (namespaces []string) {
 // often read their configuration through helpers, where no more than that can be seen.
 func mentions(f *workspace.File, word string) bool {
 	for source := range f.RepositorySources() {
-		if strings.Contains(source.Tree.Source, `"`+word+`"`) || strings.Contains(source.Tree.Source, "'"+word+"'") {
+		if !strings.Contains(source.Tree.Source, word) {
+			continue
+		}
+		found := false
+		syntax.Inspect(source.Tree, func(n syntax.Node) bool {
+			if literal, ok := n.(*syntax.Str); ok {
+				text, _ := source.Tree.StringValue(literal)
+				found = found || text == word
+			}
+			return !found
+		})
+		if found {
 			return true
 		}
 	}

@@ -38,6 +38,7 @@ func (s *scanner) readResource(decl catalog.Decl, class *block) catalog.Member {
 	r.Inputs.Role, r.Inputs.Owner = catalog.ResourceInputs, r
 	r.Outputs = &catalog.Object{Decl: r.Decl, Role: catalog.Output, Owner: r}
 	s.readGetters(r.Outputs, class)
+	r.Methods = methodNames(class)
 
 	var regular bool
 	r.Params, regular = readKeywords(r.Inputs, internal)
@@ -47,6 +48,17 @@ func (s *scanner) readResource(decl catalog.Decl, class *block) catalog.Member {
 	marks.apply(r.Outputs)
 	r.Getter = s.getter(r, class.method("get"), marks)
 	return r
+}
+
+// methodNames returns the public methods and inner classes of a class, without its getters.
+func methodNames(class *block) (names []string) {
+	for i := range class.body {
+		member := &class.body[i]
+		if _, isGetter := wireName(member); !isGetter && len(member.words) > 2 && (member.words[0].text == "def" || member.words[0].text == "class") && isPublic(member.words[1].text) {
+			names = append(names, strings.Clone(member.words[1].text))
+		}
+	}
+	return names
 }
 
 // argsClass returns the class that the generated __init__ unpacks into keywords, or "".

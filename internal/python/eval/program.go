@@ -151,5 +151,8 @@ func (r *Resolver) SourceOf(n syntax.Node) *index.Source {
 // Source returns the file that r was made for.
 func (r *Resolver) Source() *index.Source { return r.home }
 
+// InTest reports whether r's own file is one that pytest would collect.
+func (r *Resolver) InTest() bool { return isTest(r.home) }
+
 // Catalog returns the providers of the project that r's own file belongs to.
 func (r *Resolver) Catalog() catalog.Catalog { return r.host.Catalog(r.home.Path) }

@@ -135,6 +135,7 @@ func (ev *evaluator) registerResource(self *object, r registration) {
 	if parent, ok := only[*object](parents); ok && parent.resource != nil && len(r.opts) == 1 {
 		r.Parent = parent.resource.model
 	}
+	r.EarlyParent = ev.unregistered(parents)
 	if ev.within != nil {
 		r.Within = ev.within.model
 	}
@@ -149,6 +150,16 @@ func (ev *evaluator) registerResource(self *object, r registration) {
 	}
 	ev.noteOptions(r.opts, r.Type)
 	ev.transform(self, r)
+}
+
+// unregistered returns the class of a component that has certainly not run the __init__ of Resource, or nil.
+func (ev *evaluator) unregistered(vals set) *model.Location {
+	o, ok := only[*object](vals)
+	if !ok || o.kind != instanceKind || o.resource != nil || o.declared || o.escapedBy.Node != nil || o.class.foreign != nil ||
+		!slices.Contains(o.class.mro, Value(Core{"ComponentResource"})) {
+		return nil
+	}
+	return new(ev.locate(o.class.def))
 }
 
 func (ev *evaluator) describeResource(m *model.Resource, r registration) {

@@ -38,7 +38,8 @@ func readExamples(t *testing.T, env string) map[string]string {
 }
 
 // The SDK's own examples are correct but for a few that leave out a required input or have a placeholder
-// such as "tf-test_1234" for a name, and those listed here.
+// such as "tf-test_1234" for a name, and those listed here. An older generator also gave the callback of
+// Output.all a parameter for each value.
 func TestExamplesAreQuiet(t *testing.T) {
 	for env, want := range map[string][]string{
 		"gcp-7.30.0": {
@@ -59,6 +60,8 @@ func TestExamplesAreQuiet(t *testing.T) {
 					missing++
 				} else if f.Rule == "invalid-name" && f.Severity == finding.Error {
 					names++
+				} else if f.Rule == "invalid-callback" && env == "gcp-7.30.0" && strings.HasSuffix(f.Message, "Output.all gives one list.") {
+					continue
 				} else if f.Severity <= finding.Warning {
 					got = append(got, name+" "+f.Rule)
 				}

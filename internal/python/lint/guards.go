@@ -59,16 +59,16 @@ func namesError(errors syntax.Expr, names ...string) bool {
 	return slices.Contains(names, syntax.LastName(errors))
 }
 
-// hasFallback reports whether the program goes on when call raises TypeError, as one does that
+// hasFallback reports whether the program goes on when n raises TypeError, as one does that
 // tries a keyword of a newer SDK first.
-func (p *pass) hasFallback(call *syntax.Call) bool {
+func hasFallback(n syntax.Node) bool {
 	goesOn := func(h *syntax.Handler) bool {
 		return namesError(h.Type, "TypeError") && !slices.ContainsFunc(h.Body, func(s syntax.Stmt) bool {
 			simple, _ := s.(*syntax.Simple)
 			return simple != nil && simple.Keyword == "raise"
 		})
 	}
-	for n := syntax.Node(call); n != nil; n = n.Parent() {
+	for ; n != nil; n = n.Parent() {
 		stmt, _ := n.(syntax.Stmt)
 		if try, ok := n.Parent().(*syntax.Try); ok && slices.Contains(try.Body, stmt) && slices.ContainsFunc(try.Handlers, goesOn) {
 			return true

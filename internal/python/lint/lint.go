@@ -25,6 +25,12 @@ var checks = map[string]func(*pass){
 	rules.UnknownName:      unknownNames,
 	rules.UnknownAttribute: unknownAttributes,
 	rules.OutputInString:   outputsInStrings,
+	rules.OutputAsValue:    outputsAsValues,
+	rules.ConcatType:       wrongConcats,
+	rules.InvalidCallback:  invalidCallbacks,
+	rules.LateCallback:     lateCallbacks,
+	rules.InvalidComponent: invalidComponents,
+	rules.DroppedOptions:   droppedOptions,
 	rules.Deprecated:       deprecatedNames,
 }
 

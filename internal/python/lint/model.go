@@ -43,7 +43,7 @@ func (p *pass) isForeseen(f rules.Finding) bool {
 	}
 	call, _ := n.(*syntax.Call)
 	raises := f.Rule == rules.UnknownArgument || f.Rule == rules.OutputOnly || f.Rule == rules.MissingRequired
-	return raises && call != nil && p.r.Callee(call) != nil && p.hasFallback(call)
+	return raises && call != nil && p.r.Callee(call) != nil && hasFallback(call)
 }
 
 // isUnfinished reports whether a half-typed statement makes the value that f is about, or may be about to fill it in.

@@ -27,10 +27,6 @@ func outputsInStrings(p *pass) {
 	}
 }
 
-func (p *pass) isOutput(e syntax.Expr) bool {
-	return all(present(p.r, e), eval.IsOutput)
-}
-
 // isText reports whether e is certainly a string that the program writes.
 func (p *pass) isText(e syntax.Expr) bool {
 	return all(present(p.r, e), func(v eval.Value) bool {
@@ -52,7 +48,22 @@ func (p *pass) isString(e syntax.Expr) bool {
 // is done with it, and rewrite, given the name of the Output class, returns the edits that fix it.
 func (p *pass) reportOutput(whole syntax.Expr, operands []syntax.Expr, how, remedy string, rewrite func(class string) []text.Edit) {
 	i := slices.IndexFunc(operands, p.isOutput)
-	if i < 0 || isFallback(whole) {
+	if isFallback(whole) {
+		return
+	}
+	if i < 0 {
+		// The other callers need a plain string back, so there is no fix. The text of an exception is never deployed.
+		// What another function puts in a container may be for a caller that does not come here.
+		i = slices.IndexFunc(operands, func(e syntax.Expr) bool { return p.getsOutput(e) && p.functionOf(e) == p.functionOf(whole) })
+		if i >= 0 && !isWithin(whole, "raise") && !isAsserted(whole) {
+			found := p.report(operands[i].Range(), "One caller makes this an Output, whose value is not known yet, so %s cannot use it.", how)
+			if p.isNeededAsText(whole) {
+				found.Message += " Do this inside its apply."
+			} else if !p.isResourceName(whole) {
+				found.Message += " Use Output." + remedy + "."
+			}
+			p.relateOutput(found, operands[i])
+		}
 		return
 	}
 	found := p.report(operands[i].Range(), "This is an Output, whose value is not known yet, so %s cannot use it.", how)
@@ -168,7 +179,11 @@ func (p *pass) checkTextCall(call *syntax.Call) {
 			return p.asCall(call, class+".format", append([]string{`"{}"`}, p.sources([]syntax.Expr{first})...))
 		})
 	case callee.Name == "json.dumps" && first != nil && syntax.Argument(call, -1, "cls") == nil && !p.hasOwnDefault(call):
-		p.reportOutput(call, p.leaves(first, 0), "json.dumps", "json_dumps", func(class string) []text.Edit {
+		leaves := p.leaves(first, 0)
+		if len(leaves) == 1 && leaves[0] == first {
+			p.checkPassedDocument(first)
+		}
+		p.reportOutput(call, leaves, "json.dumps", "json_dumps", func(class string) []text.Edit {
 			return []text.Edit{replace(call.Func.Range(), class+".json_dumps")}
 		})
 	case method == nil || method.Attr.Text != "format" && method.Attr.Text != "join" || !p.isText(method.Value):
@@ -179,6 +194,46 @@ func (p *pass) checkTextCall(call *syntax.Call) {
 	case first != nil:
 		p.checkJoin(call, method, first)
 	}
+}
+
+// checkPassedDocument reports the argument of json.dumps if one caller, or another file, writes it with an Output inside.
+func (p *pass) checkPassedDocument(document syntax.Expr) {
+	for _, values := range p.r.Occasions(document) {
+		if output := p.outputWithin(values, 0); output != nil && !isFallback(document) && !hasFallback(document) {
+			found := p.report(document.Range(), "This holds an Output, whose value is not known yet, so json.dumps cannot use it. Use Output.json_dumps.")
+			p.relate(found, output, "The Output is put in here.")
+			return
+		}
+	}
+}
+
+// outputWithin returns an Output that a display has at any depth, and keeps, or nil.
+func (p *pass) outputWithin(values []eval.Value, depth int) syntax.Expr {
+	if len(values) != 1 || depth > maxLeafDepth {
+		return nil
+	}
+	literal, _ := values[0].(eval.Literal)
+	var parts []syntax.Expr
+	switch display := literal.Expr.(type) {
+	case *syntax.Seq:
+		parts = display.Elems
+	case *syntax.Dict:
+		for _, item := range display.Items {
+			if parts = append(parts, item.Value); item.Key == nil { // it may replace the entries before it
+				parts = nil
+			}
+		}
+	}
+	for _, part := range parts {
+		output := part
+		if !p.isOutput(part) {
+			output = p.outputWithin(p.r.Values(part), depth+1)
+		}
+		if output != nil && p.isOnlyReadFrom(literal.Expr) {
+			return output
+		}
+	}
+	return nil
 }
 
 // hasOwnDefault reports whether a call of json.dumps has a function of its own for what is no JSON.

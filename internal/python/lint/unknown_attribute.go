@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
@@ -23,8 +24,11 @@ func unknownAttributes(p *pass) {
 	for _, e := range p.Reads {
 		switch e := e.(type) {
 		case *syntax.Attribute:
-			// The catalog has no methods, so a call is never judged.
-			if call, ok := e.Parent().(*syntax.Call); !ok || call.Func != syntax.Expr(e) {
+			p.checkComponentAttribute(e)
+			if e.Attr.Text == "apply" {
+				p.checkApplyOfResult(e)
+			}
+			if !isCalled(e) || p.hasListedMethods(e.Value) {
 				p.checkOutput(e, e.Value, e.Attr.Text, e.Attr.Span, (*catalog.Object).ByName)
 			}
 		case *syntax.Subscript:
@@ -33,6 +37,25 @@ func unknownAttributes(p *pass) {
 			}
 		}
 	}
+}
+
+// checkApplyOfResult finds get_x().apply, where the plain form of a function has given its result already.
+func (p *pass) checkApplyOfResult(e *syntax.Attribute) {
+	call, _ := p.definition(e.Value).(*syntax.Call)
+	if call == nil || p.r.Callee(call) == nil || p.IsExpectedToFail(e, e.Attr.Text) {
+		return
+	}
+	if f, ok := p.r.Callee(call).Member.(*catalog.Function); ok && !f.OutputForm && f.Result != nil && f.Result.Object() != nil {
+		p.report(e.Attr.Span, "%s gives a plain value and no Output, so it has no apply. Use the value as it is.", f.Name)
+	}
+}
+
+// hasListedMethods reports whether e is a resource that is made in sight, and so of no subclass, by an installed SDK.
+func (p *pass) hasListedMethods(e syntax.Expr) bool {
+	return all(present(p.r, e), func(v eval.Value) bool {
+		resource, _ := v.(eval.Instance)
+		return resource.Call != nil && !isComputed(resource.Resource)
+	})
 }
 
 func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find func(*catalog.Object, string) *catalog.Property) {
@@ -44,14 +67,16 @@ func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find
 	for _, o := range objects {
 		// A resource has an attribute for each input, even without a getter.
 		if find(o, name) != nil || o.Irregular || o.Owner != nil && o.Owner.Inputs != nil && find(o.Owner.Inputs, name) != nil ||
-			rules.ByComputedName(o, name) != nil {
+			o.Owner != nil && slices.Contains(o.Owner.Methods, name) || rules.ByComputedName(o, name) != nil {
 			return
 		}
 		for _, property := range o.Properties {
 			names = append(names, property.Name)
 		}
 		if o.Owner != nil {
-			names = append(names, "id", "urn")
+			for _, property := range core.Inherited(o.Owner).Properties {
+				names = append(names, property.Name)
+			}
 		}
 	}
 	if p.IsExpectedToFail(e, name) {
@@ -66,7 +91,16 @@ func (p *pass) checkOutput(e, owner syntax.Expr, name string, at text.Span, find
 	if objects[0].Owner != nil {
 		subject = objects[0].Owner.Name
 	}
-	suggestNames(p.report(at, "%s has no output %q.", subject, name), name, names, at)
+	switch {
+	case name == "id" && objects[0].Owner != nil:
+		p.report(at, "%s is a component, and has no \"id\". Use an output of one of its resources.", subject)
+	case name == "apply":
+		p.report(at, "%s is a resource and no Output, so it has no apply. Use that of one of its outputs.", subject)
+	case isCalled(e):
+		p.report(at, "%s has no method %q.", subject, name)
+	default:
+		suggestNames(p.report(at, "%s has no output %q.", subject, name), name, names, at)
+	}
 }
 
 func isDef(n syntax.Node) bool {
@@ -74,12 +108,18 @@ func isDef(n syntax.Node) bool {
 	return ok
 }
 
-// isInherited leaves out id and urn for what is no resource.
+// isInherited reports whether owner may have name from its base class. A component has no id.
 func (p *pass) isInherited(owner syntax.Expr, name string) bool {
-	if name == "id" || name == "urn" {
-		return slices.ContainsFunc(present(p.r, owner), func(v eval.Value) bool { return eval.ResourceOf(v) != nil })
-	}
-	return slices.Contains(inherited, name)
+	return slices.ContainsFunc(present(p.r, owner), func(v eval.Value) bool {
+		class := eval.ResourceOf(v)
+		switch made, _ := v.(eval.Instance); {
+		case name == "id" || name == "urn":
+			return class != nil && core.Inherited(class).ByName(name) != nil
+		case made.Call != nil:
+			return slices.Contains(core.Members("Resource"), name) || name == "get" || name == "package" || name == "register_outputs" && class.Component
+		}
+		return slices.Contains(inherited, name)
+	})
 }
 
 // parameter returns the parameter that e names, or nil if there is none or it is assigned to.

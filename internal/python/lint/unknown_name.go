@@ -1,12 +1,14 @@
 package lint
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
@@ -16,10 +18,13 @@ func unknownNames(p *pass) {
 		if attribute, ok := e.(*syntax.Attribute); ok {
 			if owner, ok := p.r.Value(attribute.Value).(eval.Member); ok {
 				p.checkMember(owner.Member, attribute.Attr, attribute)
+			} else {
+				p.checkCoreAttribute(attribute)
 			}
 		}
 	}
 	for _, stmt := range p.Imports {
+		p.checkCoreImport(stmt)
 		var from *catalog.Module
 		if stmt.From && stmt.Level == 0 {
 			from = p.checkModulePath(stmt.Module, stmt)
@@ -82,7 +87,37 @@ func (p *pass) checkMember(owner catalog.Member, name syntax.Ident, at syntax.No
 		return
 	}
 	found := p.report(name.Span, "%s has no %q%s.", catalog.QualifiedName(owner), name.Text, inVersion(owner))
-	suggestNames(found, name.Text, names, name.Span)
+	module, _ := owner.(*catalog.Module)
+	switch homes := homesOf(module, name.Text); {
+	case len(homes) == 0:
+		suggestNames(found, name.Text, names, name.Span)
+	case len(homes) == 1:
+		found.Message += fmt.Sprintf(" Did you mean %q?", homes[0]+"."+name.Text)
+		if _, isImport := at.(*syntax.Import); !isImport {
+			offer(found, fmt.Sprintf("Change to %q", homes[0]+"."+name.Text), insert(name.Start, homes[0]+"."))
+		}
+	default:
+		found.Message += " It is in " + strings.Join(homes[:min(len(homes), rules.MaxSuggestions)], " and in ") + "."
+	}
+}
+
+// homesOf returns the modules right under module, which may be nil, that have a name. Another member of module that is
+// spelled almost alike does something else.
+func homesOf(module *catalog.Module, name string) (homes []string) {
+	if module == nil {
+		return nil
+	}
+	for _, entry := range module.Entries() {
+		if entry.Kind != catalog.ModuleEntry {
+			continue
+		}
+		if sub, ok := module.Lookup(entry.Name).(*catalog.Module); ok && slices.ContainsFunc(sub.Entries(), func(e catalog.Entry) bool {
+			return e.Name == name && (e.Kind == catalog.ResourceEntry || e.Kind == catalog.FunctionEntry)
+		}) {
+			homes = append(homes, entry.Name)
+		}
+	}
+	return homes
 }
 
 func hasFolded(names []string, name string) bool {

@@ -11,7 +11,7 @@ import (
 // pulumi package, which may have newer ones, so only a slip of one letter or of case is reported.
 func unknownOptions(p *pass) {
 	for _, call := range p.Calls {
-		if p.r.Value(call.Func) == (eval.Core{Name: "ResourceOptions"}) && !p.hasFallback(call) {
+		if p.r.Value(call.Func) == (eval.Core{Name: "ResourceOptions"}) && !hasFallback(call) {
 			p.checkOptions(call)
 		}
 	}

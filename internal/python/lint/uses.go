@@ -52,8 +52,10 @@ func UsesOf(r *eval.Resolver) *Uses {
 func isUnrelated(r *eval.Resolver) bool { return !r.MeetsPulumi(r.Source()) }
 
 // present returns what e can be, but for None. It takes an annotation at its word.
-func present(r *eval.Resolver, e syntax.Expr) []eval.Value {
-	values := eval.WithoutNone(r.Values(e))
+func present(r *eval.Resolver, e syntax.Expr) []eval.Value { return atTheirWord(r.Values(e)) }
+
+func atTheirWord(values []eval.Value) []eval.Value {
+	values = eval.WithoutNone(values)
 	isDeclared := func(v eval.Value) bool { unknown, _ := v.(eval.Unknown); return unknown.Declared }
 	if slices.ContainsFunc(values, isDeclared) {
 		return slices.DeleteFunc(slices.Clone(values), isDeclared)

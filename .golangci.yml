@@ -36,10 +36,12 @@ linters:
             - "!**/internal/project/**"
             - "!**/internal/python/eval/**"
             - "!**/internal/python/ide/**"
+            - "!**/internal/python/impact/**"
             - "!**/internal/python/imports/**"
             - "!**/internal/python/index/**"
             - "!**/internal/python/lint/**"
             - "!**/internal/python/migrate/**"
+            - "!**/internal/python/spell/**"
             - "!**/internal/python/syntax/**"
             - "!**/internal/rules/**"
             - "!**/internal/service/**"
@@ -147,7 +149,6 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/model
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/project
-            - github.com/infra-lsp/infra-lsp/internal/python/
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/stack
             - github.com/infra-lsp/infra-lsp/internal/suggest
@@ -226,6 +227,16 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/python/migrate
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/text
+        python-spell:
+          <<: *internal
+          files: ["**/internal/python/spell/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/text
         python-lint:
           <<: *internal
           files: ["**/internal/python/lint/**", "!$test"]
@@ -244,10 +255,27 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/python/imports
             - github.com/infra-lsp/infra-lsp/internal/python/index
             - github.com/infra-lsp/infra-lsp/internal/python/migrate
+            - github.com/infra-lsp/infra-lsp/internal/python/spell
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
+        python-impact:
+          <<: *internal
+          files: ["**/internal/python/impact/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/parallel
+            - github.com/infra-lsp/infra-lsp/internal/python/eval
+            - github.com/infra-lsp/infra-lsp/internal/python/index
+            - github.com/infra-lsp/infra-lsp/internal/python/lint
+            - github.com/infra-lsp/infra-lsp/internal/python/spell
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/upgrade
         project:
           <<: *internal
           files: ["**/internal/project/**", "!$test"]

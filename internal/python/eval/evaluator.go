@@ -124,7 +124,7 @@ func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *callPath 
 // program is evaluated again with the calls of each function merged, and past the second not at all.
 const (
 	baseSteps    = 1_500_000
-	stepsPerNode = 50
+	stepsPerNode = 15
 	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
 	pollEvery    = 4096
 )

@@ -142,10 +142,14 @@ func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Va
 		direct    bool
 	}
 	seen, carried, around := map[way]bool{}, map[way]map[Holder]bool{}, map[Value]bool{}
+	complete := true
 	var climb func(v Value, path *Step, direct bool)
 	climb = func(v Value, path *Step, direct bool) {
+		if complete = complete && len(seen) <= maxWaysUp && len(around) <= maxRounds; !complete {
+			return
+		}
 		here := way{v, path.Shape(), direct}
-		if around[v] || seen[here] || len(seen) > maxWaysUp {
+		if around[v] || seen[here] {
 			return
 		}
 		seen[here], around[v] = true, true
@@ -167,7 +171,7 @@ func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Va
 		}
 	}
 	climb(v, inner, true)
-	return len(seen) <= maxWaysUp
+	return complete
 }
 
 // placesInArgs returns the places at path below a field of an Args object, if step leads into one.

@@ -64,6 +64,11 @@ func (ev *evaluator) iterate(vals set, at syntax.Node) []item {
 		}
 		return nil
 	})
+	if len(all) > maxRounds*maxScalars {
+		if vals := valuesOf(all); len(vals) <= len(all)/maxScalars { // as after x = x + x, many times over
+			return []item{anyNumberOf(vals)}
+		}
+	}
 	if first && ev.missing() != nil {
 		return []item{anyNumberOf(unknown)}
 	}

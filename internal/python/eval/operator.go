@@ -41,6 +41,11 @@ func (ev *evaluator) operate(op string, left, right set, leftAt, rightAt, at syn
 		if either(func(v Value) bool { return typeName(v) == "tuple" }) {
 			k = tupleKind
 		}
+		// In a + b + c nothing else has the sum of a and b, so that it can be added to.
+		if sum, ok := only[*object](left); ok && isSum(leftAt) && len(sum.entries) > maxRounds && ev.summaries == nil && leftAt.Range().Covers(sum.at.Range()) {
+			ev.push(sum, ev.iterate(right, rightAt)...)
+			return left
+		}
 		result.add(ev.container(k, at, "", append(ev.iterate(left, leftAt), ev.iterate(right, rightAt)...)))
 	case op == "*" && either(isList):
 		repeated := union(ev.elements(filter(left, isList), leftAt), ev.elements(filter(right, isList), rightAt))
@@ -112,4 +117,9 @@ func toInteger(vals set, at syntax.Expr) set {
 		}
 	}
 	return someNumber
+}
+
+func isSum(e syntax.Expr) bool {
+	sum, ok := e.(*syntax.Binary)
+	return ok && sum.Op == "+"
 }

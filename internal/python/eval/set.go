@@ -114,6 +114,20 @@ func union(a, b set) set {
 	return all.list
 }
 
+// extended is union for a large set of one evaluation. It takes the room after s, unless another set has.
+func extended(s set, v Value) set {
+	_, isObject := v.(*object)
+	switch {
+	case !isObject:
+		return union(s, set{v})
+	case slices.Contains(s, v):
+		return s
+	case len(s) < cap(s) && s[:len(s)+1][len(s)] == nil:
+		return append(s, v)
+	}
+	return append(append(make(set, 0, 2*len(s)), s...), v)
+}
+
 // each gathers f's answers for all of items.
 func each[T any](items []T, f func(T) set) set {
 	if len(items) == 1 {

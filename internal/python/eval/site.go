@@ -41,12 +41,15 @@ func (ev *evaluator) model() *model.Program {
 	return ev.result.model
 }
 
+// maxCallers is how many of the innermost calls a Site lists.
+const maxCallers = 32
+
 func (ev *evaluator) site(at syntax.Node) model.Site {
 	s := model.Site{
 		At: ev.calleeLocation(at), When: ev.publicCondition(ev.when), Repeated: ev.repeated, Deferred: ev.deferredBy,
 		Unreached: ev.dead > 0, Merged: ev.region != nil,
 	}
-	for c := ev.context; c != nil; c = c.outer {
+	for c := ev.context; c != nil && len(s.Callers) < maxCallers; c = c.outer {
 		if c.callee != nil {
 			s.Callers = append(s.Callers, ev.calleeLocation(c.at))
 		}

@@ -103,7 +103,11 @@ type naming struct {
 	*Program
 	symbols map[*index.Symbol]set
 	starred map[*index.Source]bool
+	aliases int
 }
+
+// maxAliases is how many assignments such as "a = b" one query follows. A longer chain is left to the evaluation.
+const maxAliases = 16
 
 func (n *naming) denotes(s *index.Source, scope *index.Scope, e syntax.Expr) set {
 	switch e := e.(type) {
@@ -162,7 +166,9 @@ func (n *naming) bound(s *index.Source, sym *index.Symbol, bind syntax.Node) set
 	}
 	switch v := value.(type) {
 	case *syntax.Name, *syntax.Attribute:
-		return n.denotes(s, s.ScopeOf(v), v)
+		if n.aliases++; n.aliases <= maxAliases {
+			return n.denotes(s, s.ScopeOf(v), v)
+		}
 	case *syntax.Subscript, *syntax.Binary, *syntax.Str:
 		if len(sym.Binds) == 1 {
 			return set{typeAlias{v}}

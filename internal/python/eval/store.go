@@ -298,10 +298,12 @@ func (ev *evaluator) mergeInto(j *joined, dead bool) {
 	}
 	if dead {
 		j.all.vals = union(j.all.vals, filter(v.vals, survives))
+	} else if len(j.all.vals) == 1 && len(v.vals) > maxRounds {
+		j.all = content{extended(v.vals, j.all.vals[0]), v.flags | j.all.flags, min(v.since, j.all.since)}
 	} else {
 		j.all = j.all.merged(v)
 	}
-	ev.steps += len(j.all.vals) / 8
+	ev.steps += len(j.all.vals) / 64
 }
 
 // outcome is a state, with the value that an expression has in it.

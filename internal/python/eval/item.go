@@ -64,7 +64,7 @@ func (ev *evaluator) iterate(vals set, at syntax.Node) []item {
 		}
 		return nil
 	})
-	if len(all) > maxRounds*maxScalars {
+	if len(all) > maxRounds {
 		if vals := valuesOf(all); len(vals) <= len(all)/maxScalars { // as after x = x + x, many times over
 			return []item{anyNumberOf(vals)}
 		}

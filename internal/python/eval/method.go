@@ -14,8 +14,9 @@ func (ev *evaluator) callMethod(m method, c call) set {
 	case Member:
 		selves, rest := c.shift()
 		ev.choose(selves, c.at, func(v Value) set {
-			if self, ok := v.(*object); ok {
-				ev.initResource(self, owner.Member.(*catalog.Resource), false, rest)
+			class, isResource := owner.Member.(*catalog.Resource)
+			if self, ok := v.(*object); ok && isResource {
+				ev.initResource(self, class, false, rest)
 			} else {
 				ev.callProvider(rest)
 			}

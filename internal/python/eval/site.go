@@ -15,11 +15,15 @@ type siteKey struct {
 	hypothetical bool
 }
 
+// stepsPerSite weighs an entry of a model, which is kept, against the work of an expression.
+const stepsPerSite = 30
+
 // siteOf returns the entry of one of the model's lists for the running call, or nil if that is not to be recorded.
 func siteOf[T any](ev *evaluator, at syntax.Node, callee any, list func(*model.Program) *[]*T) *T {
 	if ev.silent || ev.floor != 0 {
 		return nil
 	}
+	ev.steps += stepsPerSite
 	key := siteKey{at, ev.context, callee, ev.hypothetical}
 	entry, known := ev.sites[key].(*T)
 	if known && ev.dead > 0 {

@@ -172,7 +172,7 @@ const maxEscaping = 3
 
 // outsideTask runs what unknown code may do any number of times, and hands the result to it.
 func (ev *evaluator) outsideTask(u Use, run func() set) {
-	ev.later(u.Node, func() {
+	task := func() {
 		outer, before := ev.place, ev.state
 		ev.escaping, ev.repeated, ev.decorating, ev.within, ev.when = ev.escaping+1, true, false, nil, ev.when.sometimes(u.Node)
 		if ev.hypothetical || !ev.frame.file.reachesPulumi {
@@ -188,7 +188,9 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 			body()
 		}
 		ev.place, ev.when, ev.dead = outer, before.when, before.dead
-	})
+	}
+	ev.eachPass(task)
+	ev.later(u.Node, task)
 }
 
 func (ev *evaluator) escapeArguments(c call) {

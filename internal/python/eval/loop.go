@@ -68,8 +68,10 @@ func (ev *evaluator) repeat(at syntax.Node, body func()) (rounds []*condition) {
 			return !j.all.exceeds(j.first) && j.cell.born < l.start
 		})
 		stable = !slices.ContainsFunc(grown, l.wasRead) && !slices.ContainsFunc(l.facts, ev.isStale)
-		if outer != nil {
-			outer.facts = append(outer.facts, l.facts...)
+		for _, use := range l.facts {
+			if outer != nil && use.since < outer.start {
+				outer.facts = append(outer.facts, use)
+			}
 		}
 		next := ev.state
 		for i := returns; i < len(e.returns); i++ {

@@ -147,6 +147,7 @@ type region struct {
 	calls    map[*object]*mergedCall
 	modules  map[*object]int // the last pass that has run each
 	deferred []*task
+	again []*task // what runs only once otherwise, such as a function when it escapes
 	pass     int
 	grew     bool
 	retry
@@ -168,6 +169,13 @@ func (r *region) set(c *cell, v content) {
 	c.content, r.grew = v, true
 }
 
+// eachPass has the later passes of a region, if there is one, repeat what the running code does only once.
+func (ev *evaluator) eachPass(run func()) {
+	if ev.region != nil {
+		ev.region.again = append(ev.region.again, &task{run: run, place: ev.place})
+	}
+}
+
 // summarize evaluates body as a region. whole says that nothing follows it.
 func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (result set) {
 	start, here, summaries := ev.save(), ev.place, ev.summaries
@@ -179,7 +187,15 @@ func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (res
 	entry := ev.state
 	for r.grew {
 		r.pass, r.grew, r.missed, r.deferred = r.pass+1, false, false, nil
+		earlier := r.again
 		result = union(result, body())
+		inner := ev.place
+		for _, t := range earlier {
+			ev.restore(entry)
+			ev.place, ev.exits = t.place, &exits{}
+			t.run()
+		}
+		ev.place = inner
 		if ev.restore(entry); !r.grew && r.missed {
 			r.grew, r.last = true, true
 		}

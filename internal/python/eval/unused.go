@@ -13,6 +13,7 @@ func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
 	tasks, start, queued := ev.tasks, ev.steps, len(ev.postponed)
 	ev.tasks = nil
 	ev.allowHypothetical()
+	ev.eachPass(run)
 	run()
 	ev.runTasks()
 	ev.tasks, ev.hypotheticalSteps = tasks, ev.hypotheticalSteps+ev.steps-start

@@ -14,7 +14,9 @@ import (
 // each time that it is entered. A call past that is not followed: its arguments escape, and its result may be anything.
 const (
 	hypotheticalAllowance = 60_000
-	plainAllowance        = 30_000
+	// A file that imports Pulumi itself may deploy a whole stack from one function.
+	pulumiShare    = 8
+	plainAllowance = 30_000
 	// Once a job has spent hypotheticalTotal on code that nothing calls, it follows no more calls from such code.
 	hypotheticalTotal = 300_000
 	// Tests get this fraction of both.
@@ -22,11 +24,13 @@ const (
 )
 
 func (ev *evaluator) allowHypothetical() {
-	share := 1
+	each, total := hypotheticalAllowance, hypotheticalTotal
 	if isTest(ev.job.source) {
-		share = testShare
+		each, total = each/testShare, total/testShare
+	} else if ev.program.imports.UsesPulumi(ev.job.source.Path) {
+		each, total = each*pulumiShare, total+each*pulumiShare
 	}
-	ev.allow(max(1, min(hypotheticalAllowance/share, hypotheticalTotal/share-ev.hypotheticalSteps)))
+	ev.allow(max(1, min(each, total-ev.hypotheticalSteps)))
 }
 
 // isTest recognises a file that pytest would collect.
@@ -47,9 +51,16 @@ func (ev *evaluator) allow(steps int) {
 	}
 }
 
-func (ev *evaluator) skipCall(params []set, at syntax.Node, yields *object) set {
-	ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
-	anything := ev.blurred(none(at), at)
+// skipCall stands for a call that is not followed. A test deploys nothing, so there it blocks no rewrite.
+func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields *object) set {
+	anything := unknown
+	if !isTest(ev.job.source) {
+		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
+		anything = ev.blurred(none(at), at)
+		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && ev.program.imports.UsesPulumi(f.frame.file.source.Path) {
+			ev.unchecked = at
+		}
+	}
 	if yields != nil {
 		ev.push(yields, anyNumberOf(anything))
 	}

@@ -74,7 +74,7 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 	case Instance:
 		return orUnknown(outputOf(v.Resource, nil, name, at))
 	case CoreInstance:
-		if isCallee(at) {
+		if isCallee(at) || isGetter(name) {
 			return set{bound{Core{v.Name + "." + name}, v}}
 		}
 	case scalar:
@@ -88,13 +88,13 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 			return v.attribute(name, at)
 		}
 	}
-	if isCallee(at) || name == "apply" && isOutput(owner) {
+	if isCallee(at) || isGetter(name) || name == "apply" && isOutput(owner) {
 		return set{method{owner, name}}
 	}
 	if owner == (Unknown{Declared: true}) {
-		return union(set{owner}, ev.storedOutside(name))
+		return union(set{owner}, ev.storedOutside(anyAttribute+name))
 	}
-	return union(unknown, ev.storedOutside(name))
+	return union(unknown, ev.storedOutside(anyAttribute+name))
 }
 
 // isProviderConfig recognises the module whose attributes are a provider's settings, set or not.
@@ -157,7 +157,7 @@ func (ev *evaluator) builtinAttribute(o *object, name string, at syntax.Node) se
 	case o.kind == libraryKind && o.name == "namespace":
 		return nil
 	case o.kind == libraryKind:
-		if isCallee(at) {
+		if isCallee(at) || o.name == "Config" && name != "name" || coreFunctions[o.name+"."+name] != nil {
 			return set{bound{Core{o.name + "." + name}, o}}
 		}
 		return unknown
@@ -188,7 +188,7 @@ func (ev *evaluator) instanceAttribute(o *object, name string, at syntax.Node) s
 		}
 	}
 	if ev.isOpen(o) || o.declared && !own.present() {
-		vals = union(union(vals, unknown), ev.storedOutside(name))
+		vals = union(union(vals, unknown), ev.storedOutside(anyAttribute+name))
 	}
 	for _, annotation := range k.annotationsOf(name) {
 		vals = ev.withDeclared(vals, annotation)
@@ -217,7 +217,7 @@ func (ev *evaluator) withOutsideStores(o *object, name string, vals set) set {
 	if o.escapedBy.Node == nil || len(vals) > 0 && !slices.ContainsFunc(vals, isData) || !ev.isOpen(o) {
 		return vals
 	}
-	return union(union(vals, unknown), ev.storedOutside(name))
+	return union(union(vals, unknown), ev.storedOutside(anyAttribute+name))
 }
 
 // attributesOf returns o.__dict__.
@@ -241,7 +241,7 @@ func (ev *evaluator) setAttribute(owners set, it item, at syntax.Node) {
 			if isDunder(it.key) && slices.ContainsFunc(it.vals, func(v Value) bool { return !isData(v) }) {
 				ev.patch(nil, "", at) // it may be a class of an SDK
 			}
-			ev.storeOutside(at, it.slot, it.vals)
+			ev.storeOutside(at, slot{key: it.key, keyed: it.keyed, direct: true}, it.vals)
 		}
 		return nil
 	})

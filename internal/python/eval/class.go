@@ -254,7 +254,7 @@ func (ev *evaluator) inherited(k *class, from int, name string, self *object, at
 
 // fromLibrary returns what self gets from a base that the program does not define, which may be nil.
 func (ev *evaluator) fromLibrary(base Value, name string, self *object, at syntax.Node) set {
-	isCalled := name == "__init__" || isCallee(at)
+	isCalled := name == "__init__" || isGetter(name) || isCallee(at)
 	if name == "__subclasses__" {
 		return set{bound{External{"type." + name}, self}}
 	}

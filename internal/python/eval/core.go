@@ -82,6 +82,7 @@ func (ev *evaluator) callCore(name string, c call) set {
 		ev.inspect(c.arg(0, "msg"), c.blame(c.item(0, "msg")))
 		return none(c.at)
 	}
+	ev.loosenTransformations(c)
 	ev.callProvider(c)
 	if name != "" && name != "Output" && !strings.Contains(name, ".") && name[:1] == strings.ToUpper(name[:1]) {
 		return set{CoreInstance{name, c.node()}}

@@ -57,7 +57,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		if o.kind == classKind && !slices.ContainsFunc(it.vals, isData) || ev.isHidden(o, it.key, u) {
 			continue
 		}
-		if o.kind == moduleKind && u.Kind == UseUnknown {
+		if o.kind == moduleKind && u.Kind == UseUnknown && o == ev.globals() {
 			ev.exposeClasses(it.vals, u.Node)
 		}
 		ev.escapeAs(it.vals, u)
@@ -162,7 +162,7 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 func (ev *evaluator) noteUnsetFields(k *class) {
 	for _, f := range k.fields {
 		if nones := filter(ev.withDeclared(union(unknown, union(f.value, ev.settings(f.value, "default"))), f.annotation), isNone); len(nones) > 0 {
-			ev.store(&ev.entryAt(ev.outside, f.attribute).cell, nones, 0, true)
+			ev.store(&ev.entryAt(ev.outside, anyAttribute+f.attribute).cell, nones, 0, true)
 		}
 	}
 }
@@ -219,7 +219,6 @@ func (ev *evaluator) callUnknown(c call) set {
 // options, and nothing of the resources that they name.
 func (ev *evaluator) callProvider(c call) set {
 	ev.readKeywords(c)
-	ev.loosenTransformations(c)
 	for _, it := range c.args {
 		ev.escape(filter(it.vals, func(v Value) bool {
 			o, ok := v.(*object)
@@ -254,28 +253,32 @@ func (ev *evaluator) storeInto(o *object, key string, vals set) {
 	}
 }
 
-// storeOutside stores vals in an unknown value. A None among them may come back from any such value.
+// storeOutside stores vals in an unknown value, as an attribute if where is direct. A None among them may come back from any such value.
 func (ev *evaluator) storeOutside(at syntax.Node, where slot, vals set) {
 	ev.forget(nil, where)
 	ev.escape(vals, at)
 	ev.outside.touchedAt = ev.tick()
 	if nones := filter(vals, isNone); len(nones) > 0 {
 		key := anyItem
-		if where.keyed {
+		if where.direct {
+			key = anyAttribute + where.key
+		} else if where.keyed {
 			key = where.key
 		}
 		ev.store(&ev.entryAt(ev.outside, key).cell, nones, 0, true)
 	}
 }
 
-// storedOutside returns the None that an unknown value may have under key, which is empty if it is not known.
+// storedOutside returns the None that an unknown value may have under key, which is empty if it is not
+// known. That of an attribute starts with anyAttribute.
 func (ev *evaluator) storedOutside(key string) set {
 	var found set
 	if ev.loop != nil || ev.task != nil {
 		ev.depend(ev.outside.storage, &ev.outside.shape)
 	}
 	for _, e := range ev.outside.entries {
-		if key == "" || e.key == key || e.key == anyItem {
+		isAttribute := strings.HasPrefix(key, anyAttribute)
+		if e.key == key || isAttribute == strings.HasPrefix(e.key, anyAttribute) && (key == "" || key == anyAttribute || e.key == anyItem) {
 			found = union(found, ev.read(&e.cell).vals)
 		}
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -68,6 +69,7 @@ type evaluator struct {
 	earlyReads            []earlyRead
 	declarations          []declaration
 	patches               map[catalog.Member]syntax.Node
+	unchecked             syntax.Node // the first place where a bound has kept code that uses Pulumi from being followed
 	unfollowed            syntax.Node // an import at run time that may load too many files to evaluate
 	patchedCore           syntax.Node
 	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
@@ -145,8 +147,13 @@ func (ev *evaluator) step(n syntax.Node) {
 	}
 }
 
+// running admits one job for each core, since a job holds much memory until it ends. A job waits for no other.
+var running = make(chan struct{}, runtime.GOMAXPROCS(0))
+
 // evaluate does a job.
 func (p *Program) evaluate(j job) *evaluation {
+	running <- struct{}{}
+	defer func() { <-running }()
 	result, stopped := p.attempt(j, false)
 	if stopped == nil {
 		return result
@@ -204,7 +211,9 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 	} else {
 		ev.run()
 	}
-	ev.finish()
+	if ev.finish(); ev.unchecked != nil {
+		ev.result.model.Limit = new(ev.locate(ev.unchecked))
+	}
 	return ev.result, nil
 }
 
@@ -214,6 +223,7 @@ func (ev *evaluator) run() set {
 	ev.silent = kind == runUnused || kind == runExported
 	ev.hypothetical = ev.silent
 	m := ev.importFile(ev.job.source)[0].(*object)
+	ev.frame.shared = m
 	ev.runTasks()
 	ev.silent, ev.when, ev.dead = false, nil, 0
 	switch kind {

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -135,6 +136,9 @@ func (d *descent) descend(o *object, t *trail, direct bool) {
 		}
 		return
 	case o.descending || d.left < 0:
+		if !o.descending {
+			d.unchecked = cmp.Or(d.unchecked, o.at)
+		}
 		d.reads = append(d.reads, deepRead{o, Use{map[bool]UseKind{true: UseUnknown, false: UseLimit}[o.descending], o.at}, false})
 		return
 	}

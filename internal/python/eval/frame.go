@@ -99,7 +99,7 @@ func (ev *evaluator) global(sym *index.Symbol) set {
 		}
 	}
 	switch {
-	case sym.Name == "__name__" || sym.Name == "__file__":
+	case sym.Name == "__name__" || sym.Name == "__file__" || sym.Name == "__package__":
 		return str(symbolic(sym.Name+":"+module.module.Path), nil)
 	case len(sym.Binds) == 0 && module.escapedBy.Node != nil && library[sym.Name] == nil:
 		return unknown

@@ -149,7 +149,7 @@ func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *o
 	f := o.function
 	switch {
 	case ev.allowance != 0 && ev.steps > ev.allowance && !ev.root:
-		return ev.skipCall(params, at, yields)
+		return ev.skipCall(f, params, at, yields)
 	case ev.region != nil:
 		return ev.mergedCall(o, params, at, yields)
 	case f.active > 0 && (f.cyclic || ev.reentries >= maxReentries):

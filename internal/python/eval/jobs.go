@@ -255,7 +255,7 @@ func (p *Program) exportsOf(s *index.Source) (jobs []job) {
 
 // isPublic reports whether code outside the repository may import s.
 func (p *Program) isPublic(s *index.Source) bool {
-	return !imports.IsMain(s.Path) && p.host.Installable(s.Path)
+	return !imports.IsMain(s.Path) && !isTest(s) && p.host.Installable(s.Path)
 }
 
 // importOf returns the statement by which importer runs s, or else its whole tree.

@@ -40,13 +40,13 @@ func init() {
 		"collections.namedtuple": namedTupleClass, "typing.NamedTuple": namedTupleClass, "attrs.Factory": attrsFactory, "attr.Factory": attrsFactory,
 		"pydantic.dataclasses.dataclass": dataclassOf(true),
 
-		"json.dumps": jsonText, "os.getenv": environment, "os.environ.get": environment,
+		"json.dumps": jsonText, "json.loads": parsed, "yaml.safe_load": parsed, "shutil.which": mayFind, "os.getenv": environment, "os.environ.get": environment,
 	}
 	for f, names := range map[*handler]string{
 		new(readAs(someString)): "repr format ascii chr hex os.path.join os.path.dirname os.path.basename os.path.abspath os.getcwd " +
 			"yaml.dump yaml.safe_dump pprint.pformat textwrap.dedent",
 		new(readAs(someNumber)): "float abs round hash id ord",
-		new(readAs(unknown)): "print json.dump json.loads json.load yaml.safe_load pprint.pprint open pathlib.Path logging.getLogger " +
+		new(readAs(unknown)): "print json.dump json.load pprint.pprint open pathlib.Path logging.getLogger " +
 			"logging.debug logging.info logging.warning logging.error",
 		new(typeQuery(someBool)):            "hasattr callable issubclass dataclasses.is_dataclass",
 		new(constantly(unknown)):            "object.__init__ object.__init_subclass__ object.__post_init__ enum.auto pydantic.ConfigDict",
@@ -173,6 +173,17 @@ func environment(_ *evaluator, c call) set {
 	return union(someString, c.argOr(1, "default", none(c.at)))
 }
 
+func mayFind(_ *evaluator, c call) set { return union(someString, none(c.at)) }
+
+// parsed is json.loads. A text that the program spells out shows whether it has a null.
+func parsed(ev *evaluator, c call) set {
+	readAs(nil)(ev, c)
+	if slices.ContainsFunc(c.arg(0, ""), func(v Value) bool { s, _ := v.(scalar); return strings.Contains(s.text, "null") }) {
+		return ev.blurred(none(c.at), c.at)
+	}
+	return unknown
+}
+
 func cast(ev *evaluator, c call) set {
 	vals := ev.orMissing(c.arg(1, "val"))
 	if it := c.item(0, "typ"); it.arg != nil && it.arg.Stars == 0 {
@@ -210,7 +221,7 @@ func getAttribute(ev *evaluator, c call) set {
 func (ev *evaluator) anyAttribute(owner, name Value, at syntax.Node) set {
 	o, ok := owner.(*object)
 	if !ok || o.kind < argsKind {
-		return union(unknown, ev.storedOutside(""))
+		return union(unknown, ev.storedOutside(anyAttribute))
 	}
 	holders := []Value{o}
 	if o.class != nil {

@@ -171,7 +171,7 @@ func (ev *evaluator) counts(o *object, u *Use) bool {
 	if ev.transforming && u.Kind != UseTruth {
 		u.Kind = UseTransformed
 	}
-	return !ev.silent && !ev.isBelowNotice(o) && !(ev.transforming && ev.dead > 0)
+	return !ev.silent && !ev.isBelowNotice(o) && (!ev.transforming || ev.dead == 0)
 }
 
 // use notes what the program does with the containers among vals, and not with what is in them.

@@ -1,9 +1,11 @@
 package eval
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/imports"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -231,7 +233,7 @@ func (ev *evaluator) importDynamically(c call) (set, bool) {
 	}
 	paths, complete := ev.program.imports.Loads(source.Path, lookup)
 	if !complete && !ev.hypothetical && ev.dead == 0 && ev.unfollowed == nil {
-		ev.unfollowed = c.at
+		ev.unfollowed, ev.unchecked = c.at, cmp.Or(ev.unchecked, c.at)
 	}
 	found := builder{list: unknown}
 	for _, path := range paths {
@@ -249,13 +251,24 @@ func (ev *evaluator) importDynamically(c call) (set, bool) {
 	return found.list, true
 }
 
-// namedImports returns the names that import_module is given, if all are known and mean what they would in an import statement.
-func (ev *evaluator) namedImports(c call) (set, bool) {
-	names, anchor := c.arg(0, "name"), c.arg(1, "package")
+// namedImports returns the names that import_module is given, if all are known, as an import statement would spell them.
+func (ev *evaluator) namedImports(c call) (names set, ok bool) {
 	own := ev.globals().module
-	isOwn := slices.Equal(anchor, set{External{"__package__"}}) || own.IsPackage() && slices.Equal(anchor, str(symbolic("__name__:"+own.Path), nil))
-	return names, len(names) > 0 && !slices.ContainsFunc(names, func(v Value) bool {
-		name, known := constantString(set{v})
-		return !known || name == "" || name[0] == '.' && !isOwn
-	})
+	anchors := []string{symbolic("__package__:" + own.Path)}
+	if own.IsPackage() {
+		anchors = append(anchors, symbolic("__name__:"+own.Path))
+	}
+	anchor, _ := only[scalar](c.arg(1, "package"))
+	for _, v := range c.arg(0, "name") {
+		s, _ := v.(scalar)
+		isRelative := strings.HasPrefix(s.text, ".")
+		for _, prefix := range anchors {
+			s.text = strings.TrimPrefix(s.text, prefix)
+		}
+		if s.kind != model.String || !s.known() || s.text == "" || isRelative && !slices.Contains(anchors, anchor.text) {
+			return nil, false
+		}
+		names = append(names, s)
+	}
+	return names, names != nil
 }

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -30,11 +31,11 @@ func (ev *evaluator) patch(owner Value, name string, at syntax.Node) {
 	}
 }
 
-// isHarmlessPatch reports whether a name in the pulumi package is one that tests replace, and that sees no inputs.
+// isHarmlessPatch reports whether a name in the pulumi package is one that sees no inputs.
 func isHarmlessPatch(name string) bool {
 	first, _, _ := strings.Cut(name, ".")
-	return IsLog(name) || strings.HasPrefix(name, "get_") || first == "log" || first == "Config" || first == "StackReference" ||
-		first == "export" || first == "automation"
+	return name == "runtime.is_dry_run" ||
+		!slices.Contains([]string{"", "Resource", "CustomResource", "ProviderResource", "ComponentResource", "Output", "runtime", "_types"}, first)
 }
 
 // exposeClasses notes that unknown code has the classes and functions of an SDK among vals, and may patch them.

@@ -17,7 +17,7 @@ func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
 	run()
 	ev.runTasks()
 	ev.tasks, ev.hypotheticalSteps = tasks, ev.hypotheticalSteps+ev.steps-start
-	ev.budget += min(ev.steps-start, hypotheticalAllowance)
+	ev.budget += min(ev.steps-start, hypotheticalAllowance*pulumiShare)
 	for i := len(ev.postponed) - 1; i >= queued; i-- { // they need the objects that it has made
 		ev.postponed[i].state = state{at: ev.loaded}
 	}

@@ -68,7 +68,8 @@ func (pl *planner) constrainMention(c *candidate, carrier eval.Carrier, annotati
 	twin, ok := c.twinName(m.Expr, annotation)
 	switch other := r.Redeclared(carrier.Holder); {
 	case hasUnknown(values) && (!c.file.hasUnionOperator(annotation) || c.isChecked()):
-		k.block(blocked(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name))
+		k.block(blocked(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name).
+			advise("Annotate it with Union[" + c.class.Name + ", " + c.class.Twin + "]."))
 	case other != nil:
 		k.block(blocked(Annotated, other, "%s must agree with another definition of %s", k.what, other.Name.Text))
 	case !ok:

@@ -21,11 +21,15 @@ const (
 	hypotheticalTotal = 300_000
 	// Tests get this fraction of both.
 	testShare = 6
+	// previewSteps is what a preview spends on all such code, and on a program besides the open file.
+	previewSteps = 10_000
 )
 
 func (ev *evaluator) allowHypothetical() {
 	each, total := hypotheticalAllowance, hypotheticalTotal
-	if isTest(ev.job.source) {
+	if ev.program.preview != nil {
+		each, total = previewSteps, previewSteps
+	} else if isTest(ev.job.source) {
 		each, total = each/testShare, total/testShare
 	} else if ev.program.imports.UsesPulumi(ev.job.source.Path) {
 		each, total = each*pulumiShare, total+each*pulumiShare
@@ -54,7 +58,7 @@ func (ev *evaluator) allow(steps int) {
 // skipCall stands for a call that is not followed. A test deploys nothing, so there it blocks no rewrite.
 func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields *object) set {
 	anything := unknown
-	if !isTest(ev.job.source) {
+	if !isTest(ev.job.source) && ev.program.preview == nil {
 		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
 		anything = ev.blurred(none(at), at)
 		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && ev.program.imports.UsesPulumi(f.frame.file.source.Path) {

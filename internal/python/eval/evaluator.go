@@ -211,7 +211,8 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 	} else {
 		ev.run()
 	}
-	if ev.finish(); ev.unchecked != nil {
+	ev.result.steps = ev.steps
+	if ev.finish(); ev.unchecked != nil && p.preview == nil {
 		ev.result.model.Limit = new(ev.locate(ev.unchecked))
 	}
 	return ev.result, nil

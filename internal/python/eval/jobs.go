@@ -32,6 +32,7 @@ type job struct {
 type evaluation struct {
 	model, partial *model.Program
 	logs           map[*syntax.Module]*log
+	steps          int
 	gaveUp         syntax.Node // where it ran out of its bounds, so that it has no logs; or nil
 }
 
@@ -49,11 +50,11 @@ func (p *Program) Preview(s *index.Source, entry string) *Program {
 
 // EntryOf returns the entry to pass to Preview for later versions of s. It needs the whole import graph.
 func (p *Program) EntryOf(s *index.Source) string {
-	// The program that runs most of s shows most of it.
-	best, most := "", -1
+	// Of the programs that are quick enough, the one that runs most of s shows most of it.
+	best, most := "", 0
 	for _, j := range p.programsOf(s, false) {
-		l := p.result(j).logs[s.Tree]
-		if l != nil && j.source != s && len(l.called) > most {
+		e := p.result(j)
+		if l := e.logs[s.Tree]; l != nil && j.source != s && e.steps <= previewSteps && len(l.called) > most {
 			best, most = j.source.Path, len(l.called)
 		}
 	}
@@ -228,11 +229,11 @@ func (p *Program) calledIn(s *index.Source) map[syntax.Node]bool {
 
 // exportsOf returns the jobs for code that may import s and cannot be evaluated.
 func (p *Program) exportsOf(s *index.Source) (jobs []job) {
+	if p.preview != nil {
+		return nil
+	}
 	if p.isPublic(s) {
 		jobs = append(jobs, job{kind: runExported, source: s, use: Use{UseExported, s.Tree}})
-	}
-	if p.preview != nil {
-		return jobs
 	}
 	graph := p.imports.Graph()
 	if !imports.IsMain(s.Path) && graph.HasUnreadableNeighbour(s.Path) {

@@ -66,6 +66,9 @@ func (ev *evaluator) runModule(o *object) {
 	if !o.file.reachesPulumi {
 		ev.allow(plainAllowance)
 	}
+	if p := ev.program.preview; p != nil && ev.job.traced == nil && source != ev.job.source {
+		ev.silent = source.Path != p.path && ev.job.source.Path == p.path || ev.silent
+	}
 	ev.frame = ev.newFrame(source.Tree, source.Globals(), o.file, nil)
 	ev.frame.shared = o
 	ev.result.model.WritesFiles = ev.result.model.WritesFiles || mayWriteFiles(source.Calls())

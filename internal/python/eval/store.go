@@ -165,11 +165,14 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 		}
 		defer ev.afterLateStore(c, v.vals[len(old.vals):])
 	}
-	if c.changedAt = ev.clock; !c.local {
+	if !c.local {
 		c.history = &change{stored, ev.dead > 0, c.history}
 	}
-	if c.owner != nil {
-		c.owner.noteChange(c, ev.clock)
+	// Of what dead code stores, a task can see only what survives.
+	if ev.dead == 0 || ev.lateFrom == 0 && slices.ContainsFunc(vals, survives) {
+		if c.changedAt = ev.clock; c.owner != nil {
+			c.owner.noteChange(c, ev.clock)
+		}
 	}
 	if ev.tries > 0 {
 		ev.noteInitial(c)

@@ -49,8 +49,11 @@ func (ev *evaluator) later(at syntax.Node, run func()) {
 	}
 }
 
-// maxBoundedRuns is how often a task runs in code that has an allowance.
-const maxBoundedRuns = 2
+// A task runs at most maxRuns times, and maxBoundedRuns in code that has an allowance.
+const (
+	maxRuns        = 32
+	maxBoundedRuns = 2
+)
 
 func (t *task) isStale() bool {
 	return t.due || (t.place.allowance == 0 || t.runs < maxBoundedRuns) && slices.ContainsFunc(t.reads, func(c *cell) bool { return c.changedAt > t.ranAt })
@@ -84,6 +87,9 @@ func (ev *evaluator) runTasks() {
 func (ev *evaluator) rerun(t *task) {
 	if t.runs, t.due = t.runs+1, false; t.runs > 2 && t.summaries == nil {
 		t.summaries = newSummaries()
+	}
+	if t.runs > maxRuns {
+		panic(abort{at: t.at})
 	}
 	for _, c := range t.reads {
 		c.watcher = nil
@@ -129,7 +135,8 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 	if !ev.isLate(c) || c.born > ev.task.start || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
 		return
 	}
-	if !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
+	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
+	if deploys && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
 		panic(abort{at: ev.task.at})
 	}
 	for _, v := range added {
@@ -147,7 +154,7 @@ type region struct {
 	calls    map[*object]*mergedCall
 	modules  map[*object]int // the last pass that has run each
 	deferred []*task
-	again []*task // what runs only once otherwise, such as a function when it escapes
+	again    []*task // what runs only once otherwise, such as a function when it escapes
 	pass     int
 	grew     bool
 	retry

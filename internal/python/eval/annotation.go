@@ -8,8 +8,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// Mention is a class that an annotation names.
-type Mention struct {
+// TypeReference is a class that an annotation names.
+type TypeReference struct {
 	Value Value
 	// Expr is the name, dotted or not. Inside a quoted annotation it has no parent.
 	Expr syntax.Expr
@@ -26,33 +26,33 @@ type Mention struct {
 	Rivalled bool
 }
 
-// Mentions returns what the names in an annotation stand for, None included.
-func (p *Program) Mentions(annotation syntax.Expr) []Mention {
+// TypeReferences returns what the names in an annotation stand for, None included.
+func (p *Program) TypeReferences(annotation syntax.Expr) []TypeReference {
 	if annotation == nil {
 		return nil
 	}
 	found, known := p.mentions.Load(annotation)
 	if !known {
-		found, _ = p.mentions.LoadOrStore(annotation, annotationReader{Program: p, read: map[syntax.Node][]Mention{}}.at(annotation))
+		found, _ = p.mentions.LoadOrStore(annotation, annotationReader{Program: p, read: map[syntax.Node][]TypeReference{}}.at(annotation))
 	}
-	return found.([]Mention)
+	return found.([]TypeReference)
 }
 
-// FieldMentions returns what the annotations of a TypedDict's fields name, each as Indirect.
-func (p *Program) FieldMentions(def *syntax.ClassDef) []Mention {
-	return annotationReader{Program: p, read: map[syntax.Node][]Mention{}}.fields(def)
+// FieldTypeReferences returns what the annotations of a TypedDict's fields name, each as Indirect.
+func (p *Program) FieldTypeReferences(def *syntax.ClassDef) []TypeReference {
+	return annotationReader{Program: p, read: map[syntax.Node][]TypeReference{}}.fields(def)
 }
 
 type annotationReader struct {
 	*Program
-	annotation syntax.Expr               // the one that gives the file and the scope
-	read       map[syntax.Node][]Mention // nil for one that is being read, since aliases may be recursive
+	annotation syntax.Expr                     // the one that gives the file and the scope
+	read       map[syntax.Node][]TypeReference // nil for one that is being read, since aliases may be recursive
 }
 
 // maxMentions keeps aliases that repeat each other from doubling at each level.
 const maxMentions = 256
 
-func (a annotationReader) at(annotation syntax.Expr) []Mention {
+func (a annotationReader) at(annotation syntax.Expr) []TypeReference {
 	found, known := a.read[annotation]
 	if !known && a.SourceOf(annotation) != nil {
 		a.annotation, a.read[annotation] = annotation, nil
@@ -63,7 +63,7 @@ func (a annotationReader) at(annotation syntax.Expr) []Mention {
 	return slices.Clip(found)
 }
 
-func (a annotationReader) fields(def *syntax.ClassDef) (found []Mention) {
+func (a annotationReader) fields(def *syntax.ClassDef) (found []TypeReference) {
 	for _, owner := range a.MRO(def) {
 		for _, stmt := range owner.Body {
 			if field, ok := stmt.(*syntax.AnnAssign); ok {
@@ -75,10 +75,10 @@ func (a annotationReader) fields(def *syntax.ClassDef) (found []Mention) {
 	return found
 }
 
-func (a annotationReader) mentionsIn(e syntax.Expr) []Mention {
+func (a annotationReader) mentionsIn(e syntax.Expr) []TypeReference {
 	switch e := e.(type) {
 	case *syntax.Const:
-		return []Mention{{Value: Literal{e}, Expr: e}}
+		return []TypeReference{{Value: Literal{e}, Expr: e}}
 	case *syntax.Str:
 		if len(e.Parts) == 1 {
 			if quoted, ok := syntax.ParseExpr(a.SourceOf(a.annotation).Tree.Source, e.Parts[0].Body); ok {
@@ -93,7 +93,7 @@ func (a annotationReader) mentionsIn(e syntax.Expr) []Mention {
 		if upper := a.upperBound(e); upper != nil {
 			return indirect(a.at(upper))
 		}
-		var found []Mention
+		var found []TypeReference
 		for _, v := range a.Denotes(e, a.annotation) {
 			found = append(found, a.readNamed(e, v)...)
 		}
@@ -122,8 +122,8 @@ func (a annotationReader) upperBound(e syntax.Expr) syntax.Expr {
 	return nil
 }
 
-func (a annotationReader) readNamed(e syntax.Expr, v Value) []Mention {
-	found := []Mention{{Value: v, Expr: e}}
+func (a annotationReader) readNamed(e syntax.Expr, v Value) []TypeReference {
+	found := []TypeReference{{Value: v, Expr: e}}
 	switch v := v.(type) {
 	case typeAlias:
 		return indirect(a.at(v.value))
@@ -135,7 +135,7 @@ func (a annotationReader) readNamed(e syntax.Expr, v Value) []Mention {
 	return found
 }
 
-func (a annotationReader) readGeneric(e *syntax.Subscript) []Mention {
+func (a annotationReader) readGeneric(e *syntax.Subscript) []TypeReference {
 	args := []syntax.Expr{e.Index}
 	if tuple, ok := e.Index.(*syntax.Seq); ok && len(tuple.Elems) > 0 {
 		args = tuple.Elems
@@ -149,13 +149,13 @@ func (a annotationReader) readGeneric(e *syntax.Subscript) []Mention {
 	case "union":
 		return a.readUnion(args)
 	case "optional":
-		return append(a.readUnion(args), Mention{Value: Optional{e}, Expr: e})
+		return append(a.readUnion(args), TypeReference{Value: Optional{e}, Expr: e})
 	case "annotated":
 		validated := slices.ContainsFunc(args[1:], func(e syntax.Expr) bool {
 			call, ok := e.(*syntax.Call)
 			return !ok || syntax.LastName(call.Func) != "Field"
 		})
-		return edited(a.mentionsIn(args[0]), func(m *Mention) { m.Validated = m.Validated || validated })
+		return edited(a.mentionsIn(args[0]), func(m *TypeReference) { m.Validated = m.Validated || validated })
 	case "final", "classvar", "required", "notrequired", "readonly":
 		return a.mentionsIn(args[0])
 	case "literal":
@@ -200,8 +200,8 @@ func genericName(v Value) string {
 	return ""
 }
 
-func (a annotationReader) readUnion(members []syntax.Expr) []Mention {
-	var found []Mention
+func (a annotationReader) readUnion(members []syntax.Expr) []TypeReference {
+	var found []TypeReference
 	for _, member := range members {
 		for _, m := range a.mentionsIn(member) {
 			if !slices.Contains(found, m) { // aliases that repeat each other would double at each level
@@ -210,10 +210,10 @@ func (a annotationReader) readUnion(members []syntax.Expr) []Mention {
 		}
 	}
 	for i, m := range found {
-		found[i].AlsoDict = m.AlsoDict || slices.ContainsFunc(found, func(other Mention) bool {
+		found[i].AlsoDict = m.AlsoDict || slices.ContainsFunc(found, func(other TypeReference) bool {
 			return sameShape(m.Path, other.Path) && takesDictFor(other.Value, m.Value)
 		})
-		found[i].Rivalled = m.Rivalled || m.Path == nil && slices.ContainsFunc(found, func(other Mention) bool {
+		found[i].Rivalled = m.Rivalled || m.Path == nil && slices.ContainsFunc(found, func(other TypeReference) bool {
 			return other.Path == nil && other.Value != m.Value && !isNone(other.Value) && genericName(other.Value) != "output" && !takesDictFor(other.Value, m.Value)
 		})
 	}
@@ -244,9 +244,9 @@ func sameShape(a, b *Step) bool {
 }
 
 // Describes reports whether m is about the place that path leads to.
-func (m Mention) Describes(path *Step) bool { return m.Indirect || sameShape(m.Path, path) }
+func (m TypeReference) Describes(path *Step) bool { return m.Indirect || sameShape(m.Path, path) }
 
-func edited(mentions []Mention, edit func(*Mention)) []Mention {
+func edited(mentions []TypeReference, edit func(*TypeReference)) []TypeReference {
 	mentions = slices.Clone(mentions)
 	for i := range mentions {
 		edit(&mentions[i])
@@ -254,25 +254,25 @@ func edited(mentions []Mention, edit func(*Mention)) []Mention {
 	return mentions
 }
 
-func nest(step Step, mentions []Mention) []Mention {
-	return edited(mentions, func(m *Mention) {
+func nest(step Step, mentions []TypeReference) []TypeReference {
+	return edited(mentions, func(m *TypeReference) {
 		outer := step
 		outer.Next, m.Path = m.Path, &outer
 	})
 }
 
-func indirect(mentions []Mention) []Mention {
-	return edited(mentions, func(m *Mention) { m.Indirect = true })
+func indirect(mentions []TypeReference) []TypeReference {
+	return edited(mentions, func(m *TypeReference) { m.Indirect = true })
 }
 
-func alsoDict(mentions []Mention) []Mention {
-	return edited(mentions, func(m *Mention) { m.AlsoDict = true })
+func alsoDict(mentions []TypeReference) []TypeReference {
+	return edited(mentions, func(m *TypeReference) { m.AlsoDict = true })
 }
 
 // annotationType returns the catalog type that an annotation's Args classes and TypedDicts make up, or nil.
 func (p *Program) annotationType(annotation syntax.Expr) *catalog.Type {
 	var members []*catalog.Type
-	for _, m := range p.Mentions(annotation) {
+	for _, m := range p.TypeReferences(annotation) {
 		member, _ := m.Value.(Member)
 		o, _ := member.Member.(*catalog.Object)
 		if twin, ok := member.Member.(*catalog.Twin); ok {

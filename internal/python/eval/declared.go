@@ -13,7 +13,7 @@ func (ev *evaluator) withDeclared(vals set, annotation syntax.Expr) set {
 	if annotation == nil || !slices.Contains(vals, Value(Unknown{})) {
 		return vals
 	}
-	declared := ev.declared(ev.program.Mentions(annotation), annotation, 0)
+	declared := ev.declared(ev.program.TypeReferences(annotation), annotation, 0)
 	if !ev.isWhole(declared, annotation) {
 		return union(vals, declared)
 	}
@@ -25,7 +25,7 @@ func (ev *evaluator) withDeclared(vals set, annotation syntax.Expr) set {
 func (ev *evaluator) isWhole(declared set, annotation syntax.Expr) bool {
 	hasOutput := slices.ContainsFunc(declared, isOutput)
 	return len(WithoutNone(declared)) > 0 && (ev.hypothetical || !hasOutput) &&
-		!slices.ContainsFunc(ev.program.Mentions(annotation), func(m Mention) bool {
+		!slices.ContainsFunc(ev.program.TypeReferences(annotation), func(m TypeReference) bool {
 			switch m.Value.(type) {
 			case External, Unknown:
 				return m.Path == nil || m.Path.is(InOutput) && !hasOutput
@@ -38,7 +38,7 @@ func (ev *evaluator) isWhole(declared set, annotation syntax.Expr) bool {
 const maxDeclaredDepth = 4
 
 // declared returns the values that mentions stand for, as far as they tell more than Unknown does.
-func (ev *evaluator) declared(mentions []Mention, annotation syntax.Expr, depth int) set {
+func (ev *evaluator) declared(mentions []TypeReference, annotation syntax.Expr, depth int) set {
 	var all builder
 	var steps []Step
 	for _, m := range mentions {
@@ -50,7 +50,7 @@ func (ev *evaluator) declared(mentions []Mention, annotation syntax.Expr, depth 
 	}
 	parts := map[StepKind][]item{}
 	for _, step := range steps {
-		var inner []Mention
+		var inner []TypeReference
 		for _, m := range mentions {
 			if m.Path.is(step.Kind) && m.Path.Index == step.Index && m.Path.Key == step.Key && depth < maxDeclaredDepth {
 				m.Path = m.Path.Next

@@ -64,7 +64,7 @@ type evaluator struct {
 	hypotheticalSteps     int
 	topLevel, closures    []*object // functions
 	reads                 []deepRead
-	sinks                 []*sink
+	sdkCalls              []*sdkCall
 	sites                 map[siteKey]any
 	earlyReads            []earlyRead
 	declarations          []declaration

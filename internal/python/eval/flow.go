@@ -9,11 +9,11 @@ import (
 
 // Flow is everything that can happen to a value. Its fields must not be changed.
 type Flow struct {
-	Places   []Place   // where it is handed to an SDK
+	Sinks    []Sink    // where it is handed to an SDK
 	Escapes  []Use     // every other use, but for tests against None
 	Carriers []Carrier // the variables, parameters, results and attributes that it passes through
 
-	inArgs []Place // its places in the Args objects that it is put in
+	inArgs []Sink // its places in the Args objects that it is put in
 }
 
 // Carrier is a Holder that a value passes through.
@@ -60,7 +60,7 @@ func (r *Resolver) Flow(e syntax.Expr) *Flow {
 		if r.makesContainer(e) {
 			r.flows[e] = r.flowOf(r.object, Literal{e}, nil, r.factsOf(r.SourceOf(e)).gaveUp)
 		} else if places, _, _ := r.ascend(e); places != nil && !r.strict {
-			r.flows[e] = &Flow{Places: places}
+			r.flows[e] = &Flow{Sinks: places}
 		} else {
 			r.flows[e] = r.trace(e, r.jobsOf(r.SourceOf(e), r.strict))
 		}
@@ -110,7 +110,7 @@ func (r *Resolver) trace(e syntax.Expr, jobs []job) *Flow {
 func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step, gaveUp syntax.Node) *Flow {
 	own := object(v)
 	flow := &Flow{Escapes: slices.Clip(own.uses)}
-	seen := map[Place]bool{}
+	seen := map[Sink]bool{}
 	for _, arrival := range own.arrivals {
 		path, t := inner, arrival.trail
 		for ; t.inlet == nil; t = t.outer {
@@ -118,7 +118,7 @@ func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step,
 		}
 		for _, place := range r.placesAt(t.inlet, path) {
 			if place.Direct = arrival.direct; !seen[place] {
-				seen[place], flow.Places = true, append(flow.Places, place)
+				seen[place], flow.Sinks = true, append(flow.Sinks, place)
 			}
 		}
 	}
@@ -175,18 +175,18 @@ func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Va
 }
 
 // placesInArgs returns the places at path below a field of an Args object, if step leads into one.
-func (r *Resolver) placesInArgs(step Step, path *Step) []Place {
+func (r *Resolver) placesInArgs(step Step, path *Step) []Sink {
 	if step.Kind != InArgs || step.Class.ByName(step.Key) == nil {
 		return nil
 	}
 	property := step.Class.ByName(step.Key)
 	within, _ := step.In.(*syntax.Call)
-	return r.descend(nil, Place{Type: property.Type, Property: property, Owner: step.Class, Within: within, Loose: true}, path)
+	return r.descend(nil, Sink{Type: property.Type, Property: property, Owner: step.Class, Within: within, InArgsOnly: true}, path)
 }
 
 // ascend follows e out through the literals and Args calls that it is written in. It returns the places that it
 // has in the call of an SDK that they end in, or else the outermost of them and the path to e in that.
-func (r *Resolver) ascend(e syntax.Expr) (places []Place, outermost syntax.Expr, path *Step) {
+func (r *Resolver) ascend(e syntax.Expr) (places []Sink, outermost syntax.Expr, path *Step) {
 	outermost = e
 	for at := e; ; {
 		var step Step
@@ -240,7 +240,7 @@ func onlyValue(vals set) Value {
 
 // Expected returns the places where the value of e ends up. Where it is not seen to reach a
 // resource or a function, the Args calls around it and the annotations on its way stand in.
-func (r *Resolver) Expected(e syntax.Expr) []Place {
+func (r *Resolver) Expected(e syntax.Expr) []Sink {
 	places, outermost, path := r.ascend(e)
 	if places != nil && !r.strict {
 		return places
@@ -260,7 +260,7 @@ func (r *Resolver) Expected(e syntax.Expr) []Place {
 	}
 	// Its own file is evaluated first, since others can see it only through a function's result or a name.
 	flow := r.trace(e, []job{{kind: runWhole, source: r.SourceOf(e)}})
-	if len(flow.Places) == 0 && !r.standsAlone(r.SourceOf(e)) && slices.ContainsFunc(flow.Carriers, func(c Carrier) bool {
+	if len(flow.Sinks) == 0 && !r.standsAlone(r.SourceOf(e)) && slices.ContainsFunc(flow.Carriers, func(c Carrier) bool {
 		return c.Kind != Variable || r.SourceOf(c.Node).Binding(c.Node).TopLevel
 	}) {
 		flow = r.Flow(e)
@@ -268,9 +268,9 @@ func (r *Resolver) Expected(e syntax.Expr) []Place {
 	return r.expectedBy(flow)
 }
 
-func (r *Resolver) expectedBy(flow *Flow) (places []Place) {
-	if len(flow.Places) > 0 {
-		return flow.Places
+func (r *Resolver) expectedBy(flow *Flow) (places []Sink) {
+	if len(flow.Sinks) > 0 {
+		return flow.Sinks
 	}
 	if len(flow.inArgs) > 0 {
 		return flow.inArgs
@@ -278,9 +278,9 @@ func (r *Resolver) expectedBy(flow *Flow) (places []Place) {
 	for _, c := range flow.Carriers {
 		for _, annotation := range r.Annotations(c.Holder) {
 			if t := r.annotationType(annotation); t != nil {
-				places = r.descend(places, Place{Type: t, Annotation: true}, c.Path)
+				places = r.descend(places, Sink{Type: t, Annotation: true}, c.Path)
 			}
 		}
 	}
-	return slices.DeleteFunc(places, func(p Place) bool { return p.Type.Kind == catalog.KindAny })
+	return slices.DeleteFunc(places, func(p Sink) bool { return p.Type.Kind == catalog.KindAny })
 }

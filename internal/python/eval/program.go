@@ -39,7 +39,7 @@ type Program struct {
 
 	sources     sync.Map // *syntax.Module → *index.Source
 	cache       memo.Map[any, any]
-	mentions    sync.Map // annotation → []Mention
+	mentions    sync.Map // annotation → []TypeReference
 	evaluations memo.Map[job, *evaluation]
 	logs        memo.Map[*index.Source, *sharedLogs]
 }

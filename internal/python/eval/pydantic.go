@@ -125,15 +125,15 @@ func (ev *evaluator) validate(self *object, f field, vals set, at syntax.Node) s
 	if f.annotation == nil {
 		return vals
 	}
-	mentions := ev.program.Mentions(f.annotation)
-	if slices.ContainsFunc(mentions, func(m Mention) bool { return m.Validated }) {
+	mentions := ev.program.TypeReferences(f.annotation)
+	if slices.ContainsFunc(mentions, func(m TypeReference) bool { return m.Validated }) {
 		ev.escape(vals, f.annotation)
 		return union(vals, unknown)
 	}
 	// Pydantic turns a dict into a model and a string into a member of an enum, and parses numbers and booleans.
-	makesInstances := slices.ContainsFunc(mentions, func(m Mention) bool { _, ok := m.Value.(UserClass); return ok })
+	makesInstances := slices.ContainsFunc(mentions, func(m TypeReference) bool { _, ok := m.Value.(UserClass); return ok })
 	takes := func(name string) bool {
-		return slices.ContainsFunc(mentions, func(m Mention) bool { return m.Path == nil && genericName(m.Value) == name })
+		return slices.ContainsFunc(mentions, func(m TypeReference) bool { return m.Path == nil && genericName(m.Value) == name })
 	}
 	return each(vals, func(v Value) set {
 		switch name := typeName(v); {
@@ -168,7 +168,7 @@ func (ev *evaluator) noteValidated(k *class, seen map[*class]bool) {
 		}
 	}
 	for _, f := range k.fields {
-		for _, m := range ev.program.Mentions(f.annotation) {
+		for _, m := range ev.program.TypeReferences(f.annotation) {
 			if named, ok := m.Value.(UserClass); ok && ev.classes[named.Def] != nil && !ev.classes[named.Def].validated {
 				ev.noteValidated(ev.classes[named.Def], seen)
 			}

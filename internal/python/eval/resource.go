@@ -23,8 +23,8 @@ type registration struct {
 	inputs                      []item
 }
 
-// sink is a call of an SDK, with the values that it sends.
-type sink struct {
+// sdkCall is a call of an SDK, with the values that it sends.
+type sdkCall struct {
 	root    *syntax.Call
 	callee  *Callee
 	inputs  []item
@@ -66,7 +66,7 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 			}
 		}
 	}
-	ev.addSink(callee, c, r.inputs, ownArgs)
+	ev.addSDKCall(callee, c, r.inputs, ownArgs)
 	if class.Provider {
 		ev.readsEarly(union(valuesOf(r.inputs), r.args), c.at)
 	}
@@ -114,7 +114,7 @@ func (ev *evaluator) mayBeOwnArgs(vals set, class *catalog.Resource, c call) boo
 	})
 }
 
-func (ev *evaluator) addSink(callee *Callee, c call, inputs []item, ownArgs item) {
+func (ev *evaluator) addSDKCall(callee *Callee, c call, inputs []item, ownArgs item) {
 	if ev.silent || ev.floor != 0 {
 		return
 	}
@@ -122,7 +122,7 @@ func (ev *evaluator) addSink(callee *Callee, c call, inputs []item, ownArgs item
 		ev.escape(union(valuesOf(inputs), ownArgs.vals), c.at)
 		return
 	}
-	ev.sinks = append(ev.sinks, &sink{c.node(), callee, inputs, ownArgs, c.spread})
+	ev.sdkCalls = append(ev.sdkCalls, &sdkCall{c.node(), callee, inputs, ownArgs, c.spread})
 }
 
 func (ev *evaluator) registerResource(self *object, r registration) {
@@ -194,7 +194,7 @@ func (ev *evaluator) invoke(f *catalog.Function, c call) set {
 		}
 		return it.key == "opts"
 	})
-	ev.addSink(callee, c, inputs, item{})
+	ev.addSDKCall(callee, c, inputs, item{})
 	if m := siteOf(ev, c.at, f, func(p *model.Program) *[]*model.Invoke { return &p.Invokes }); m != nil {
 		*m = model.Invoke{Site: ev.site(c.at), Function: f}
 		if len(WithoutNone(opts)) > 0 {

@@ -129,7 +129,7 @@ func (s *scan) isFieldTaken(e syntax.Expr, o *catalog.Object) bool {
 // fitOfUses tells whether what is done with the value of e suits the new type of d.
 func (s *scan) fitOfUses(e syntax.Expr, d upgrade.Effect, depth int) (worst upgrade.Fit) {
 	flow := s.r.Flow(e)
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		worst = max(worst, s.fitOfPlace(place, d))
 	}
 	for _, use := range flow.Escapes {
@@ -138,7 +138,7 @@ func (s *scan) fitOfUses(e syntax.Expr, d upgrade.Effect, depth int) (worst upgr
 	return worst
 }
 
-func (s *scan) fitOfPlace(place eval.Place, d upgrade.Effect) upgrade.Fit {
+func (s *scan) fitOfPlace(place eval.Sink, d upgrade.Effect) upgrade.Fit {
 	// An input that changes too is judged where it is set.
 	if place.Property != nil && slices.ContainsFunc(s.diff.OfProperty(place.Property.Name, place.Owner), upgrade.Effect.Retypes) ||
 		s.diff.Takes(place.Type, d.After.Type) {

@@ -88,7 +88,7 @@ func (s *scan) renameEdits(r *upgrade.Reshaping) (edits []text.Edit, ok bool) {
 		return edits, s.r.Callee(call).Kind != eval.ArgsCall || len(s.r.Flow(call).Escapes) == 0
 	}
 	return edits, s.r.IsDict(eval.Literal{Expr: owner}) && len(s.r.Flow(owner).Escapes) == 0 &&
-		all(s.r.Expected(owner), func(place eval.Place) bool { return place.Type.Object() == r.Owner })
+		all(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == r.Owner })
 }
 
 // isOnlyFor reports whether the value of e does nothing but fill properties whose shapes change alike, so
@@ -99,7 +99,7 @@ func (s *scan) isOnlyFor(e syntax.Expr, how upgrade.Reshape) bool {
 	}
 	flow := s.r.Flow(e)
 	declared := slices.ContainsFunc(flow.Carriers, func(c eval.Carrier) bool { return c.Path == nil && len(s.r.Annotations(c.Holder)) > 0 })
-	return len(flow.Escapes) == 0 && !declared && all(s.r.Expected(e), func(place eval.Place) bool {
+	return len(flow.Escapes) == 0 && !declared && all(s.r.Expected(e), func(place eval.Sink) bool {
 		return place.Property != nil && place.Type == place.Property.Type &&
 			slices.ContainsFunc(s.diff.OfProperty(place.Property.Name, place.Owner), func(e upgrade.Effect) bool { return e.Reshape == how })
 	})

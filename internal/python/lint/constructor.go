@@ -64,7 +64,7 @@ func (p *pass) optionsParam(init syntax.Node) *syntax.Param {
 		}
 	}
 	for _, param := range syntax.ParamsOf(init) {
-		if param.Kind < syntax.VarArgs && slices.ContainsFunc(p.r.Mentions(param.Annotation), func(m eval.Mention) bool {
+		if param.Kind < syntax.VarArgs && slices.ContainsFunc(p.r.TypeReferences(param.Annotation), func(m eval.TypeReference) bool {
 			return m.Path == nil && m.Value == eval.Core{Name: "ResourceOptions"}
 		}) {
 			return param

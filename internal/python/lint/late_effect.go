@@ -170,7 +170,7 @@ func (p *pass) readElsewhere(made syntax.Expr) syntax.Node {
 		return s != nil && s != p.r.Source() && p.functionOf(n) == syntax.Node(s.Tree)
 	}
 	flow := p.r.Flow(made)
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		if place.Root != nil && isElsewhere(place.Root) {
 			return place.Root.Func
 		}

@@ -73,7 +73,7 @@ func (p *pass) goesUnnoticed(change rules.Change) bool {
 		key, _ := p.r.StringValue(other.Key)
 		return other.Start > item.Start && key == removal.Field.Key
 	})
-	return (isConst || isText) && hasPlainKey && len(p.r.Flow(dict).Escapes) == 0 && all(p.r.Expected(dict), func(place eval.Place) bool {
+	return (isConst || isText) && hasPlainKey && len(p.r.Flow(dict).Escapes) == 0 && all(p.r.Expected(dict), func(place eval.Sink) bool {
 		return place.Translated && place.Type.Object() != nil || isRepeated && !place.Provider
 	})
 }

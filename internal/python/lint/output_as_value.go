@@ -240,7 +240,7 @@ func (p *pass) mayBeMarker(e, constant syntax.Expr) bool {
 		return true
 	}
 	param := p.parameter(e)
-	return param != nil && (param.Default != nil || slices.ContainsFunc(p.r.Mentions(param.Annotation), func(m eval.Mention) bool {
+	return param != nil && (param.Default != nil || slices.ContainsFunc(p.r.TypeReferences(param.Annotation), func(m eval.TypeReference) bool {
 		return m.Path != nil && m.Path.Kind == eval.InOutput
 	}))
 }

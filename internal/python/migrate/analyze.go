@@ -140,7 +140,7 @@ func (c *candidate) checkUses() *blocker {
 	if h := c.file.escape(c.flow); h != nil {
 		return h
 	}
-	for _, place := range c.flow.Places {
+	for _, place := range c.flow.Sinks {
 		if place.Keywords {
 			return blocked(Invalid, place.Arg, "an Args object cannot be spread with **")
 		}
@@ -148,7 +148,7 @@ func (c *candidate) checkUses() *blocker {
 			return blocked(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
 		}
 	}
-	if len(c.flow.Places) == 0 {
+	if len(c.flow.Sinks) == 0 {
 		return blocked(Escapes, nil, "its value is not seen to reach a resource or a provider function").advise(adviceUnused)
 	}
 	return nil

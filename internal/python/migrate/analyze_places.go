@@ -10,15 +10,15 @@ import (
 
 // isTyped reports whether the runtime translates a dict of class at place, whichever of the calls
 // around it are converted.
-func isTyped(place eval.Place, class *catalog.Object) bool {
+func isTyped(place eval.Sink, class *catalog.Object) bool {
 	return place.Translated && place.Type.Object() == class && place.AsDict.Object() == class
 }
 
 // untypedPlace returns a place where nothing would translate the dict's keys, or nil.
-func (c *candidate) untypedPlace() *eval.Place {
-	for i, place := range c.flow.Places {
+func (c *candidate) untypedPlace() *eval.Sink {
+	for i, place := range c.flow.Sinks {
 		if !isTyped(place, c.class) {
-			return &c.flow.Places[i]
+			return &c.flow.Sinks[i]
 		}
 	}
 	return nil
@@ -31,7 +31,7 @@ func (c *candidate) checkPlaces() *blocker {
 		return nil
 	}
 	losesType := false
-	for _, place := range c.flow.Places {
+	for _, place := range c.flow.Sinks {
 		if h := firstOf(c.checkUnion(place), c.checkDeclared(place)); h != nil {
 			return h
 		}
@@ -57,7 +57,7 @@ func (c *candidate) checkPlaces() *blocker {
 }
 
 // checkUnion blocks a call inside a snake_case dict that stands in a union.
-func (c *candidate) checkUnion(place eval.Place) *blocker {
+func (c *candidate) checkUnion(place eval.Sink) *blocker {
 	if place.Union == nil {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (c *candidate) checkUnion(place eval.Place) *blocker {
 }
 
 // checkDeclared blocks a call at a place that declares another type, by which a dict would be read.
-func (c *candidate) checkDeclared(place eval.Place) *blocker {
+func (c *candidate) checkDeclared(place eval.Sink) *blocker {
 	declared := []*catalog.Type{place.AsDict}
 	if place.Translated {
 		declared = append(declared, place.Type)
@@ -156,7 +156,7 @@ func (c *candidate) checkSpelling() *blocker {
 	return nil
 }
 
-func describePlace(place eval.Place) string {
+func describePlace(place eval.Sink) string {
 	switch {
 	case place.Provider:
 		return "in a provider's settings"
@@ -171,7 +171,7 @@ func describePlace(place eval.Place) string {
 // chooseForm tells a resource's own Args, which become keywords, from all others.
 func (c *candidate) chooseForm() *blocker {
 	own := 0
-	for _, place := range c.flow.Places {
+	for _, place := range c.flow.Sinks {
 		if !place.OwnArgs {
 			continue
 		}
@@ -180,11 +180,11 @@ func (c *candidate) chooseForm() *blocker {
 			return h
 		}
 	}
-	first := c.flow.Places[max(0, slices.IndexFunc(c.flow.Places, func(p eval.Place) bool { return p.Arg.Value == syntax.Expr(c.call) }))]
+	first := c.flow.Sinks[max(0, slices.IndexFunc(c.flow.Sinks, func(p eval.Sink) bool { return p.Arg.Value == syntax.Expr(c.call) }))]
 	switch {
 	case own == 0:
 		return nil
-	case own < len(c.flow.Places):
+	case own < len(c.flow.Sinks):
 		return blocked(Mixed, first.Arg, "it is both a resource's own Args and a part of an input")
 	case len(c.flow.Carriers) > 0 && first.Arg.Value == syntax.Expr(c.call):
 		return blocked(Mixed, first.Arg, "%s is not always a resource, and may not take its keywords", c.file.brief(first.Root.Func))
@@ -217,7 +217,7 @@ func hasTwins(o *catalog.Object) bool {
 }
 
 // checkOwnPlace blocks own Args beside arguments that the resource ignores only while it has them.
-func (c *candidate) checkOwnPlace(place eval.Place) *blocker {
+func (c *candidate) checkOwnPlace(place eval.Sink) *blocker {
 	options := 0
 	for i, arg := range place.Root.Args {
 		switch name := arg.Keyword.Text; {

@@ -129,7 +129,7 @@ func (c *candidate) checkNone() *blocker {
 }
 
 func underProvider(flow *eval.Flow) bool {
-	return slices.ContainsFunc(flow.Places, func(p eval.Place) bool { return p.Provider })
+	return slices.ContainsFunc(flow.Sinks, func(p eval.Sink) bool { return p.Provider })
 }
 
 // checkOrder sees to it that a provider's JSON text keeps its order.

@@ -16,14 +16,14 @@ import (
 func (pl *planner) constrainAnnotations(c *candidate, carrier eval.Carrier) {
 	r := c.file.r
 	if carrier.Kind == eval.Typed {
-		for _, m := range r.FieldMentions(carrier.Node.(*syntax.ClassDef)) {
+		for _, m := range r.FieldTypeReferences(carrier.Node.(*syntax.ClassDef)) {
 			c.block(c.checkMention(m, carrier, carrier.Node))
 		}
 		return
 	}
 	annotations := r.Annotations(carrier.Holder)
 	for _, annotation := range annotations {
-		for _, m := range r.Mentions(annotation) {
+		for _, m := range r.TypeReferences(annotation) {
 			if h := c.checkMention(m, carrier, annotation); h != nil {
 				c.block(h)
 			} else if c.isNamedBy(m, carrier) {
@@ -37,11 +37,11 @@ func (pl *planner) constrainAnnotations(c *candidate, carrier eval.Carrier) {
 }
 
 // isNamedBy reports whether m allows c's value only as an Args object.
-func (c *candidate) isNamedBy(m eval.Mention, carrier eval.Carrier) bool {
+func (c *candidate) isNamedBy(m eval.TypeReference, carrier eval.Carrier) bool {
 	return m.Value == eval.Member{Member: c.class} && !m.AlsoDict && m.Describes(carrier.Path)
 }
 
-func (c *candidate) checkMention(m eval.Mention, carrier eval.Carrier, at syntax.Node) *blocker {
+func (c *candidate) checkMention(m eval.TypeReference, carrier eval.Carrier, at syntax.Node) *blocker {
 	switch {
 	case !c.isNamedBy(m, carrier):
 		return nil
@@ -53,7 +53,7 @@ func (c *candidate) checkMention(m eval.Mention, carrier eval.Carrier, at syntax
 	return nil
 }
 
-func (pl *planner) constrainMention(c *candidate, carrier eval.Carrier, annotation syntax.Expr, m eval.Mention) {
+func (pl *planner) constrainMention(c *candidate, carrier eval.Carrier, annotation syntax.Expr, m eval.TypeReference) {
 	type key struct {
 		annotation syntax.Expr
 		name       text.Span

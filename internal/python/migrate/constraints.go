@@ -110,7 +110,7 @@ func (pl *planner) constrain(c *candidate) {
 		}
 	}
 	if c.form == asSplat {
-		for _, place := range c.flow.Places {
+		for _, place := range c.flow.Sinks {
 			pl.constrainSplat(c, place)
 		}
 	}
@@ -153,7 +153,7 @@ func describeHolder(h eval.Holder) string {
 }
 
 // constrainSplat turns the argument through which a resource gets its own Args into a ** argument.
-func (pl *planner) constrainSplat(c *candidate, place eval.Place) {
+func (pl *planner) constrainSplat(c *candidate, place eval.Sink) {
 	k, fresh := pl.constraint(place.Arg, "the argument "+c.file.brief(place.Arg), c)
 	if !fresh {
 		return

@@ -54,7 +54,7 @@ func (s Style) of(p *catalog.Property) string {
 
 // soleObject returns the object type that dict has in the first place that gives it exactly one.
 func (f *file) soleObject(dict *syntax.Dict, flow *eval.Flow) *catalog.Object {
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		if objects := f.r.Candidates(place.Type, dict); len(objects) == 1 && !place.Keywords {
 			return objects[0]
 		}
@@ -71,7 +71,7 @@ func (f *file) checkRekey(dict *syntax.Dict, flow *eval.Flow, class *catalog.Obj
 			return blocked(Invalid, key.key, "%s is there in both spellings", key.text)
 		}
 	}
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		// A wire name needs no translation, so it does not matter what becomes of the calls around the dict.
 		if !isTyped(place, class) && (f.options.Keys == Snake || !place.Translated) || place.Union != nil && !place.Translated {
 			return blocked(Untranslated, place.Arg, "keys are sent as they are written %s", describePlace(place))
@@ -96,7 +96,7 @@ func (f *file) checkDict(dict *syntax.Dict, flow *eval.Flow, class *catalog.Obje
 	if h := f.escape(flow); h != nil {
 		return h
 	}
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		if objects := f.r.Candidates(place.Type, dict); place.Keywords || len(objects) != 1 || objects[0] != class {
 			return blocked(Mistyped, place.Arg, "it is also used as something other than a %s", class.Name)
 		}

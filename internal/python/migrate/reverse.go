@@ -116,7 +116,7 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 	if len(dict.Items) == 0 && len(flow.Escapes) > 0 {
 		return blocked(Escapes, flow.Escapes[0].Node, "it is tested for truth, and an Args object is always true")
 	}
-	for _, place := range flow.Places {
+	for _, place := range flow.Sinks {
 		if place.Provider && place.InTuple {
 			return blocked(Invalid, place.Arg, "a provider cannot turn an Args object in a tuple into JSON")
 		}
@@ -133,7 +133,7 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 	}
 	for _, carrier := range flow.Carriers {
 		for _, annotation := range f.r.Annotations(carrier.Holder) {
-			if carrier.Path.Passes(eval.InArgs) || slices.ContainsFunc(f.r.Mentions(annotation), func(m eval.Mention) bool {
+			if carrier.Path.Passes(eval.InArgs) || slices.ContainsFunc(f.r.TypeReferences(annotation), func(m eval.TypeReference) bool {
 				return m.Value == eval.Member{Member: class} || carrier.Path.Passes(eval.InDict)
 			}) {
 				continue

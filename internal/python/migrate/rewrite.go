@@ -206,7 +206,7 @@ func (w *writer) appendItems(call *syntax.Call, kept []*syntax.Arg, items []stri
 // writeKeywords turns Bucket("b", BucketArgs(location="US"), options) into
 // Bucket("b", location="US", opts=options).
 func (w *writer) writeKeywords(c *candidate) {
-	call, place := c.call, c.flow.Places[0]
+	call, place := c.call, c.flow.Sinks[0]
 	arg := place.Arg
 	w.nameOptions(arg)
 	if len(call.Args) == 0 {

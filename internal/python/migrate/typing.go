@@ -163,7 +163,7 @@ func (c *candidate) isChecked() bool { return c.file.options.Keys == Snake && c.
 // constrainNesting keeps objects and dicts apart: an Args class accepts no TypedDict for a field, and a
 // TypedDict no Args object.
 func (pl *planner) constrainNesting(c *candidate) {
-	for _, place := range c.flow.Places {
+	for _, place := range c.flow.Sinks {
 		if place.Within == nil || place.Type.Kind == catalog.KindAny {
 			continue
 		}

@@ -15,8 +15,10 @@ import (
 func (pl *planner) widenField(c *candidate, carrier eval.Carrier) {
 	what := describeHolder(carrier.Holder)
 	for _, annotation := range c.file.r.Annotations(carrier.Holder) {
-		mentions := c.file.r.Mentions(annotation)
-		i := slices.IndexFunc(mentions, func(m eval.Mention) bool { return m.Value == eval.Member{Member: c.class} && m.Describes(carrier.Path) })
+		mentions := c.file.r.TypeReferences(annotation)
+		i := slices.IndexFunc(mentions, func(m eval.TypeReference) bool {
+			return m.Value == eval.Member{Member: c.class} && m.Describes(carrier.Path)
+		})
 		switch {
 		case i >= 0 && mentions[i].Rivalled:
 			c.block(blocked(Annotated, annotation, "pydantic may take a dict for another member of the union in %s", what).advise(adviceModel))
@@ -40,8 +42,8 @@ func (pl *planner) widenField(c *candidate, carrier eval.Carrier) {
 }
 
 // takesAnything reports whether an annotation leaves what lies at path unchecked, or asks only for a dict there.
-func takesAnything(mentions []eval.Mention, path *eval.Step) bool {
-	return slices.ContainsFunc(mentions, func(m eval.Mention) bool {
+func takesAnything(mentions []eval.TypeReference, path *eval.Step) bool {
+	return slices.ContainsFunc(mentions, func(m eval.TypeReference) bool {
 		name, _ := m.Value.(eval.External)
 		above, here := m.Path.Shape(), path.Shape()
 		if m.Indirect || m.Validated || !m.Path.Leads(path) {

@@ -22,7 +22,7 @@ func (q *request) snakeIn(e syntax.Expr) bool {
 	if q.isSpread(e) {
 		return true
 	}
-	if slices.ContainsFunc(q.Expected(e), func(p eval.Place) bool { return !p.Translated && !p.Annotation }) {
+	if slices.ContainsFunc(q.Expected(e), func(p eval.Sink) bool { return !p.Translated && !p.Annotation }) {
 		return false
 	}
 	for n := syntax.Node(e); n != nil; n = n.Parent() {
@@ -37,7 +37,7 @@ func (q *request) snakeIn(e syntax.Expr) bool {
 
 // isSpread reports whether e is a dict whose keys become keywords.
 func (q *request) isSpread(e syntax.Expr) bool {
-	return slices.ContainsFunc(q.Expected(e), func(p eval.Place) bool { return p.Keywords })
+	return slices.ContainsFunc(q.Expected(e), func(p eval.Sink) bool { return p.Keywords })
 }
 
 func (q *request) isDict(e syntax.Expr) bool {
@@ -67,7 +67,7 @@ func (q *request) snakeLead(dict syntax.Expr) (lead int) {
 func (q *request) hasTypedDict(e syntax.Expr) bool {
 	for _, carrier := range q.Flow(e).Carriers {
 		for _, annotation := range q.Annotations(carrier.Holder) {
-			for _, mention := range q.Mentions(annotation) {
+			for _, mention := range q.TypeReferences(annotation) {
 				member, _ := mention.Value.(eval.Member)
 				if _, isTwin := member.Member.(*catalog.Twin); isTwin {
 					return true

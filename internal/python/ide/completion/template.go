@@ -191,7 +191,7 @@ func (q *request) resourceTemplate(c candidates.Candidate, resource *catalog.Res
 }
 
 // valueTemplate returns the candidate that is a dict, or a list of one, with its required fields, if the place takes such.
-func (q *request) valueTemplate(place eval.Place, snake bool) []candidates.Candidate {
+func (q *request) valueTemplate(place eval.Sink, snake bool) []candidates.Candidate {
 	if !hasRequired(place.Type) {
 		return nil
 	}

@@ -20,7 +20,7 @@ func (ctx valueContext) complete(q *request) candidates.Result {
 	places := q.Expected(ctx.value)
 	if arg, ok := ctx.value.Parent().(*syntax.Arg); ok && places == nil {
 		if f, ok := lookup.KeywordField(q.Resolver, arg); ok { // an option of the core package
-			places = []eval.Place{{Type: f.Type, Property: f.Property, Owner: f.Owner}}
+			places = []eval.Sink{{Type: f.Type, Property: f.Property, Owner: f.Owner}}
 		}
 	}
 	if d, ok := lookup.DocumentAt(q.Resolver, ctx.value); ok {

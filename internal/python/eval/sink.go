@@ -8,13 +8,13 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// Place is where a value ends up among the inputs of an SDK.
-type Place struct {
+// Sink is where a value ends up among the inputs of an SDK.
+type Sink struct {
 	Type     *catalog.Type     // what is expected there; never nil
 	Property *catalog.Property // the nearest property above it, or nil
 	Owner    *catalog.Object   // the object that has Property
 
-	Root   *syntax.Call      // the call of a resource, its get or a function; nil for Annotation and Loose
+	Root   *syntax.Call      // the call of a resource, its get or a function; nil for Annotation and InArgsOnly
 	Callee *Callee           // what Root runs
 	Arg    *syntax.Arg       // the argument of Root that has the value
 	Input  *catalog.Property // the property that Arg sets
@@ -39,9 +39,9 @@ type Place struct {
 	Keywords bool
 	// OwnArgs marks a resource's own Args object, passed to that resource.
 	OwnArgs bool
-	// Annotation marks a place that only an annotation gives, and Loose one that only an Args call
+	// Annotation marks a place that only an annotation gives, and InArgsOnly one that only an Args call
 	// around the value gives. Expected returns them; Flow does not.
-	Annotation, Loose bool
+	Annotation, InArgsOnly bool
 }
 
 // Objects returns the object types that e is expected to have. A union gives each of its members,
@@ -91,15 +91,15 @@ func (r *Resolver) contradicts(dict *syntax.Dict, o *catalog.Object) bool {
 }
 
 // placesAt returns the places of what lies at path in the value that enters an SDK by in.
-func (r *Resolver) placesAt(in *inlet, path *Step) []Place {
+func (r *Resolver) placesAt(in *inlet, path *Step) []Sink {
 	params, property := in.callee.Params, in.property
 	resource, _ := in.callee.Member.(*catalog.Resource)
-	place := Place{Root: in.root, Callee: in.callee, Arg: in.arg, Owner: params, Provider: resource != nil && resource.Provider}
+	place := Sink{Root: in.root, Callee: in.callee, Arg: in.arg, Owner: params, Provider: resource != nil && resource.Provider}
 	switch {
 	case property != nil:
 	case path == nil:
 		place.Type, place.Keywords, place.OwnArgs = r.typeOf(params), in.keywords, !in.keywords
-		return []Place{place}
+		return []Sink{place}
 	case in.keywords:
 		property, path = in.callee.Keyword(path.Key), path.Next
 	default:
@@ -122,7 +122,7 @@ func (p *Program) typeOf(o *catalog.Object) *catalog.Type {
 }
 
 // descend goes down path from place, and appends the places at its end.
-func (r *Resolver) descend(places []Place, place Place, path *Step) []Place {
+func (r *Resolver) descend(places []Sink, place Sink, path *Step) []Sink {
 	if place.Type.Kind == catalog.KindUnion {
 		place.Translated, place.AsDict = false, nil
 	}

@@ -34,6 +34,9 @@ type postponed struct {
 
 // postpone has such a call evaluated once, when the running code has ended. key names the function and its class.
 func (ev *evaluator) postpone(key [2]syntax.Node, u Use, run func() set) {
+	if f := ev.fileAt(key[0]); isTest(ev.job.source) && (f == nil || !isTest(f.source)) {
+		return // what a test hands to its framework is not for that to call
+	}
 	if !ev.silent && ev.dead == 0 && ev.floor == 0 && !ev.everPostponed[key] {
 		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, postponed{use: u, run: run})
 	}
@@ -108,9 +111,12 @@ func (ev *evaluator) runLeftovers() {
 	for i := 0; i < len(ev.closures) || len(ev.postponed) > 0; i++ {
 		if ev.runPostponed(); i >= len(ev.closures) {
 			i--
-		} else if o := ev.closures[i]; !ev.called[o.function.def] {
+		} else if o := ev.closures[i]; !ev.called[o.function.def] && (!isTest(ev.job.source) || isTest(o.file.source)) {
 			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
 		}
+	}
+	if isTest(ev.job.source) {
+		return
 	}
 	holders := ev.holdersOfArgs()
 	for _, self := range ev.instances {

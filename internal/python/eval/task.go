@@ -97,7 +97,7 @@ func (ev *evaluator) rerun(t *task) {
 	ev.restore(t.state)
 	ev.place, ev.task, ev.summaries, ev.lateFrom, t.reads = t.place, t, t.summaries, ev.tick(), nil
 	ev.exits, t.missed = &exits{}, false
-	if ev.allowance != 0 { // what was left of it then
+	if ev.allowance != 0 && !ev.hypothetical { // what was left of it then
 		ev.allowance += ev.steps - t.steps
 	}
 	t.run()

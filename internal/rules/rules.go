@@ -27,6 +27,7 @@ const (
 	Deprecated       = "deprecated"
 	InvalidOption    = "invalid-option"
 	ResourceName     = "resource-name"
+	WrongType        = "wrong-type"
 	MissingRequired  = "missing-required"
 	MissingSDK       = "missing-sdk"
 	OutputInString   = "output-in-string"
@@ -57,7 +58,7 @@ var All = []Rule{
 	{OutputOnly, finding.Error, "A property that can only be read is set.", outputOnly},
 	{MissingRequired, finding.Error, "A required input is not given.", missingRequired},
 	{"wrong-shape", finding.Error, "A list, an object and a scalar are confused.", wrongShapes},
-	{"wrong-type", finding.Error, "A value has a type that its input does not take.", wrongTypes},
+	{WrongType, finding.Error, "A value has a type that its input does not take.", wrongTypes},
 	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
 	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
 	{OutputAsValue, finding.Error, "An Output is used as if it were the value inside.", nil},

@@ -125,7 +125,7 @@ func (f folder) want(o outcome) {
 	f.t.Helper()
 	type finding struct{ Rule string }
 	var checked struct{ Findings []finding }
-	out, _ := f.run(min(o.findings, 1), "check", "--format", "json")
+	out, _ := f.run(min(o.findings, 1), "check", "--select", "unknown-key", "--format", "json")
 	must(f.t, json.Unmarshal([]byte(out), &checked))
 	// Exit code 0 lets hints by, such as one that a bound was met.
 	unknownKeys := slices.DeleteFunc(checked.Findings, func(found finding) bool { return found.Rule != "unknown-key" })

@@ -125,8 +125,9 @@ func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *callPath 
 // The bounds on an evaluation. A step is about the work of one expression. Past the first budget the
 // program is evaluated again with the calls of each function merged, and past the second not at all.
 const (
-	baseSteps    = 1_500_000
-	stepsPerNode = 15
+	baseSteps    = 1_000_000
+	stepsPerNode = 8
+	stepsPerCall = 16      // besides those of its body, for the call path that is kept
 	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
 	pollEvery    = 4096
 )

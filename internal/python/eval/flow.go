@@ -122,6 +122,9 @@ func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step,
 			}
 		}
 	}
+	if r.strict && len(flow.Sinks) == 0 && r.IsDict(v) {
+		return flow // no rewrite concerns it
+	}
 	if !r.addCarriers(flow, object, v, inner) {
 		gaveUp = madeAt(v)
 	}

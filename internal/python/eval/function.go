@@ -190,6 +190,9 @@ func (ev *evaluator) mergedCall(o *object, params []set, at syntax.Node, yields 
 
 func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *object) set {
 	f, outer, before := o.function, ev.place, ev.state
+	if ev.allowance == 0 {
+		ev.budget -= stepsPerCall
+	}
 	if f.active++; f.active > 1 {
 		ev.reentries++
 	}

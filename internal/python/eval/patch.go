@@ -34,8 +34,8 @@ func (ev *evaluator) patch(owner Value, name string, at syntax.Node) {
 // isHarmlessPatch reports whether a name in the pulumi package is one that sees no inputs.
 func isHarmlessPatch(name string) bool {
 	first, _, _ := strings.Cut(name, ".")
-	return name == "runtime.is_dry_run" ||
-		!slices.Contains([]string{"", "Resource", "CustomResource", "ProviderResource", "ComponentResource", "Output", "runtime", "_types"}, first)
+	return IsLog(name) || name == "runtime.is_dry_run" || strings.HasPrefix(name, "get_") || strings.HasSuffix(first, "Options") ||
+		assetParameters[first] != "" || slices.Contains([]string{"log", "export", "automation", "Config", "StackReference", "Alias"}, first)
 }
 
 // exposeClasses notes that unknown code has the classes and functions of an SDK among vals, and may patch them.

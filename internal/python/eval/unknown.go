@@ -46,7 +46,7 @@ func (ev *evaluator) nonesIn(vals set) set {
 		if isNone(queue[0]) {
 			return queue[:1:1]
 		}
-		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.kind <= instanceKind && o.resource == nil {
+		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.kind <= instanceKind && o.kind != argsKind && o.resource == nil {
 			o.visit = ev.walks
 			for _, it := range ev.items(o) {
 				queue = append(queue, it.vals...)

@@ -54,6 +54,9 @@ func (p *pass) isUnfinished(f rules.Finding) bool {
 	if dict := spell.Expr(f.At); f.Rule == rules.MissingRequired && p.r.IsDict(eval.Literal{Expr: dict}) && len(p.r.Flow(dict).Carriers) > 0 {
 		return true
 	}
+	if _, isText := spell.Expr(f.At).(*syntax.Str); !isText && (f.Rule == rules.WrongType || f.Rule == rules.ResourceName) {
+		return true // a half-typed call or class may hand the value to the wrong parameter
+	}
 	return all(f.Related, func(related rules.Related) bool { return related.At.Path == f.At.Path && p.isBroken(related.At.Span) })
 }
 

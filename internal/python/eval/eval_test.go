@@ -77,7 +77,7 @@ func ask(r *eval.Resolver, verb string, e syntax.Expr) string {
 			answers = append(answers, useNames[use.Kind])
 		}
 	case "at":
-		for _, place := range r.Expected(e) {
+		for _, place := range r.Program.Resolver(r.Source()).Expected(e) {
 			answers = append(answers, place.Type.String()+map[bool]string{false: " as written"}[place.Translated])
 		}
 		if len(r.Flow(e).Escapes) > 0 {

@@ -124,7 +124,15 @@ func (ev *evaluator) setClassAttribute(k *class, it item, binds []syntax.Node) {
 		k.foreign = binds[0]
 	}
 	if k.enum && !strings.HasPrefix(it.key, "_") && slices.ContainsFunc(it.vals, isData) {
+		// A constructor of its own makes the value, and other attributes, from what is written.
+		own := ev.frame.scope.Symbols
+		isComputed := own["__new__"] != nil || own["__init__"] != nil || k.foreign != nil
+		if isComputed {
+			ev.escape(it.vals, binds[0])
+			it.vals = ev.blurredInside(it.vals, binds[0])
+		}
 		member := ev.build(instanceKind, UserInstance{k.def}, binds[0], []item{named("name", str(it.key, nil)), named("value", it.vals)})
+		member.declared = isComputed
 		member.class, it.vals, k.members = k, set{member}, append(k.members, it.key)
 	}
 	ev.put(k.object, it, false)

@@ -97,6 +97,9 @@ func (r resolution) values(vals set, deep bool) set {
 			case v.kind == outputKind:
 				return nil
 			case deep && v.kind <= argsKind && v.kind != iteratorKind:
+				if v.kind != argsKind { // it no longer holds what its literal shows
+					r.noteUse(v, Use{UseReference, r.at})
+				}
 				return set{r.clone(v, r.at, r.copies, func(inner set) set { return r.values(inner, true) })}
 			}
 		}

@@ -77,6 +77,7 @@ func (b *bench) openFile(s server, dir, env, file, text string) (*editor, error)
 	go e.listen()
 
 	capabilities := lsptest.With(lsptest.Rich(), "textDocument.diagnostic.dynamicRegistration", true)
+	capabilities = lsptest.With(capabilities, "workspace.diagnostics.refreshSupport", true)
 	if s.pushes {
 		capabilities = lsptest.Without(capabilities, "textDocument.diagnostic")
 	}

@@ -51,6 +51,13 @@ type probe struct {
 	nodes map[string]node
 	// checks say whether an answer still holds that rests on something whose time stamp cannot tell.
 	checks []func() bool
+	// listings are those of the folders that have just changed, which the cache does not keep.
+	listings memo.Map[string, listing]
+}
+
+type listing struct {
+	entries []fs.DirEntry
+	err     error
 }
 
 // node is what a path leads to, after links.
@@ -180,10 +187,13 @@ func (p *probe) ReadDir(path string) ([]fs.DirEntry, error) {
 		return nil, n.err
 	}
 	if n.folder == nil {
-		entries, err := os.ReadDir(path)
-		same := func(a, b fs.DirEntry) bool { return a.Name() == b.Name() && a.Type() == b.Type() }
-		p.addCheck(func() bool { again, _ := os.ReadDir(path); return slices.EqualFunc(again, entries, same) })
-		return entries, err
+		found := p.listings.Get(path, func() listing {
+			entries, err := os.ReadDir(path)
+			same := func(a, b fs.DirEntry) bool { return a.Name() == b.Name() && a.Type() == b.Type() }
+			p.addCheck(func() bool { again, _ := os.ReadDir(path); return slices.EqualFunc(again, entries, same) })
+			return listing{entries, err}
+		})
+		return found.entries, found.err
 	}
 	if entries := n.folder.entries.Load(); entries != nil {
 		return *entries, nil

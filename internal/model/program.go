@@ -99,29 +99,6 @@ type Invoke struct {
 	Options  *Value // may be nil
 }
 
-// ConfigRead is a read of a stack's configuration.
-type ConfigRead struct {
-	Site
-	Namespace *Value // nil for the project's own
-	Key       *Value
-	Type      *catalog.Type // Any for an object
-	Required  bool
-	Secret    bool
-}
-
-// Export is an output of the stack.
-type Export struct {
-	Site
-	Name, Value *Value
-}
-
-// StackRead is a read of another stack's output.
-type StackRead struct {
-	Site
-	Stack, Name *Value
-	Required    bool
-}
-
 // Fragment is a value with the type that the program says it has.
 type Fragment struct {
 	Type  *catalog.Type

@@ -212,16 +212,6 @@ func (ev *evaluator) invoke(f *catalog.Function, c call) set {
 	return set{data{Data: Data{f.Result, f.OutputForm}, at: c.at}}
 }
 
-// newStackReference also registers the read, which has a URN as any other.
-func newStackReference(ev *evaluator, c call) set {
-	r := registration{at: c.at, token: str("pulumi:pulumi:StackReference", nil), name: c.arg(0, "name"), opts: c.arg(2, "opts")}
-	if m := siteOf(ev, c.at, nil, func(p *model.Program) *[]*model.Resource { return &p.Resources }); m != nil {
-		*m = model.Resource{Read: true, Made: ev.calleeLocation(c.at)}
-		ev.describeResource(m, r)
-	}
-	return newCoreObject("StackReference", "name", "stack_name", "opts")(ev, c)
-}
-
 func newCoreResource(class string) handler {
 	return func(ev *evaluator, c call) set {
 		self, _ := ev.allocate(resourceKind, CoreInstance{class, c.node()}, c.at)

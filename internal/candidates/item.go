@@ -31,6 +31,8 @@ type Item struct {
 	Snippet    string // the same with tab stops, in the snippet syntax of LSP; empty when it has none
 	// Doc is the handle that docs.Describe turns into documentation.
 	Doc docs.Subject
+	// Describe stands in for Doc where the item is a name of the project's own. It may be nil.
+	Describe func(plain bool) string
 }
 
 // Kind says what an Item is.

@@ -19,7 +19,7 @@ type client struct {
 
 	lazyActions, disabledActions           bool
 	pullsDiagnostics, refreshesDiagnostics bool
-	relatedInformation                     bool
+	relatedInformation, preparesRename     bool
 }
 
 // readCapabilities takes a capability that is absent or ill-typed for one that the client lacks.
@@ -49,6 +49,7 @@ func readCapabilities(raw json.RawMessage) client {
 		labelOffsets:           c.on(signature + "parameterInformation.labelOffsetSupport"),
 		definitionLinks:        c.on("textDocument.definition.linkSupport"),
 		symbolTree:             c.on("textDocument.documentSymbol.hierarchicalDocumentSymbolSupport"),
+		preparesRename:         c.on("textDocument.rename.prepareSupport"),
 		disabledActions:        c.on("textDocument.codeAction.disabledSupport"),
 		lazyActions: c.on("textDocument.codeAction.dataSupport") &&
 			slices.Contains(c.strings("textDocument.codeAction.resolveSupport.properties"), "edit"),

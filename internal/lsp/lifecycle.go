@@ -77,6 +77,8 @@ func (s *Server) capabilities() protocol.ServerCapabilities {
 		HoverProvider:           yes,
 		SignatureHelpProvider:   &protocol.SignatureHelpOptions{TriggerCharacters: []string{"(", ","}, RetriggerCharacters: []string{"="}},
 		DefinitionProvider:      yes,
+		ReferencesProvider:      yes,
+		RenameProvider:          yes,
 		DocumentSymbolProvider:  yes,
 		WorkspaceSymbolProvider: yes,
 		CodeActionProvider:      &protocol.CodeActionOptions{CodeActionKinds: actionKinds[:], ResolveProvider: new(true)},
@@ -87,6 +89,9 @@ func (s *Server) capabilities() protocol.ServerCapabilities {
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},
 		},
+	}
+	if s.client.preparesRename {
+		c.RenameProvider = &protocol.RenameOptions{PrepareProvider: new(true)}
 	}
 	if s.client.pullsDiagnostics {
 		c.DiagnosticProvider = &protocol.DiagnosticOptions{Identifier: new(serverName), InterFileDependencies: true}

@@ -48,6 +48,7 @@ var markerChecks = map[string]func(marker, *testing.T){
 	"diag":     func(marker, *testing.T) {}, // checked for the whole document
 	"complete": marker.complete, "accept": marker.accept, "hover": marker.hover, "signature": marker.signature,
 	"definition": marker.definition, "actions": marker.actions, "apply": marker.apply,
+	"definitions": marker.definitions, "references": marker.references, "rename": marker.rename, "refuse": marker.refuse,
 }
 
 func runMarkers(t *testing.T, archive *txtar.Archive, rich bool, newline string) {

@@ -62,24 +62,29 @@ func (s *Server) definition(_ context.Context, v *view, p *positionParams) (any,
 	if f == nil {
 		return nil, err
 	}
-	target, ok := f.preview().Definition(f.offset(p.Position))
-	if !ok {
+	var locations []protocol.Location
+	var links []protocol.LocationLink
+	for _, target := range f.preview().Definition(f.offset(p.Position)) {
+		line := newMapper(target.LineText, s.client.encoding)
+		at := protocol.Range{
+			Start: protocol.Position{Line: uint32(target.Line), Character: line.units(target.Column)},
+			End:   protocol.Position{Line: uint32(target.Line), Character: line.units(target.EndColumn)},
+		}
+		locations = append(locations, protocol.Location{URI: v.uriOf(target.Path), Range: at})
+		links = append(links, protocol.LocationLink{
+			OriginSelectionRange: new(f.rangeOf(target.Origin)),
+			TargetURI:            v.uriOf(target.Path),
+			TargetRange:          at,
+			TargetSelectionRange: at,
+		})
+	}
+	switch {
+	case len(links) == 0:
 		return nil, nil
+	case s.client.definitionLinks:
+		return links, nil
 	}
-	line := newMapper(target.LineText, s.client.encoding)
-	at := protocol.Range{
-		Start: protocol.Position{Line: uint32(target.Line), Character: line.units(target.Column)},
-		End:   protocol.Position{Line: uint32(target.Line), Character: line.units(target.EndColumn)},
-	}
-	if !s.client.definitionLinks {
-		return []protocol.Location{{URI: v.uriOf(target.Path), Range: at}}, nil
-	}
-	return []protocol.LocationLink{{
-		OriginSelectionRange: new(f.rangeOf(target.Origin)),
-		TargetURI:            v.uriOf(target.Path),
-		TargetRange:          at,
-		TargetSelectionRange: at,
-	}}, nil
+	return locations, nil
 }
 
 func (s *Server) documentSymbols(_ context.Context, v *view, p *documentParams) (any, error) {

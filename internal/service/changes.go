@@ -66,6 +66,11 @@ func whyNoRewrite(f *workspace.File) string {
 	if f.IsStack() {
 		return "it is not a Python file"
 	}
+	return whyNoEdit(f)
+}
+
+// whyNoEdit is whyNoRewrite for a file in any language.
+func whyNoEdit(f *workspace.File) string {
 	if f.Fault != nil {
 		line, _ := text.NewLines(f.Text).Position(f.Fault.Offset)
 		return fmt.Sprintf("there is a syntax error on line %d: %s", line, f.Fault.Message)

@@ -75,11 +75,19 @@ type Completions struct {
 // Complete lists what can be typed at offset. The trigger is the character whose typing caused the
 // question, or "".
 func (d *Document) Complete(offset int, trigger string) Completions {
+	if trigger == stack.Trigger && !d.file.IsStack() {
+		return Completions{}
+	}
+	found := d.completeSDK(offset, trigger)
+	if len(found.Items) == 0 {
+		found.Result = d.completeName(offset)
+	}
+	return found
+}
+
+func (d *Document) completeSDK(offset int, trigger string) Completions {
 	if d.file.IsStack() {
 		return Completions{Result: stack.Complete(stackOf(d.file), offset)}
-	}
-	if trigger == stack.Trigger {
-		return Completions{}
 	}
 	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
 	result, _ := ask(d, offset, func(p *eval.Program) (candidates.Result, bool) {
@@ -95,11 +103,21 @@ func (c Completions) Describe(index int, plain bool) string {
 	if index < 0 || index >= len(c.Items) {
 		return ""
 	}
+	if describe := c.Items[index].Describe; describe != nil {
+		return describe(plain)
+	}
 	return docs.Describe(c.Items[index].Doc, hover.Options(c.snakeKeys, plain))
 }
 
 // Hover documents the code at offset, as Markdown or as plain text.
 func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
+	if found, ok := d.hoverSDK(offset, plain); ok {
+		return found, true
+	}
+	return d.hoverName(offset, plain)
+}
+
+func (d *Document) hoverSDK(offset int, plain bool) (docs.Hover, bool) {
 	if d.file.IsStack() {
 		return stack.Hover(stackOf(d.file), offset, plain)
 	}
@@ -118,14 +136,15 @@ func (d *Document) Signature(offset int, plain bool) (Signature, bool) {
 	})
 }
 
-// Definition returns where an SDK declares the code at offset.
-func (d *Document) Definition(offset int) (Target, bool) {
-	if d.file.IsStack() {
-		return Target{}, false
+// Definition returns where an SDK declares the code at offset, or where the project defines the name there.
+func (d *Document) Definition(offset int) []Target {
+	if !d.file.IsStack() {
+		inSDK := func(p *eval.Program) (Target, bool) { return navigate.Definition(p, d.file.Source, offset) }
+		if target, ok := ask(d, offset, inSDK); ok {
+			return []Target{target}
+		}
 	}
-	return ask(d, offset, func(p *eval.Program) (Target, bool) {
-		return navigate.Definition(p, d.file.Source, offset)
-	})
+	return d.nameDefinitions(offset)
 }
 
 // Symbols returns the resources and components of the file, as a tree.

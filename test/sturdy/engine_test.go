@@ -179,6 +179,8 @@ func askAt(t *testing.T, r *rand.Rand, d *service.Document, offset int) {
 	}
 	d.Signature(offset, false)
 	d.Definition(offset)
+	d.References(offset, true)
+	_, _ = d.Rename(offset, "renamed")
 	kinds := []service.ActionKind{service.ActionQuickFix, service.ActionRewrite, service.ActionFixAll}
 	for _, action := range d.Actions(service.ActionQuery{Span: text.Span{Start: offset, End: offset}, Kinds: kinds}) {
 		if action.Disabled != "" {

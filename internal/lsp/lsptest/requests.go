@@ -17,7 +17,7 @@ func Rich() Object {
 		"textDocument.completion.completionItem.snippetSupport", "textDocument.completion.completionItem.insertReplaceSupport",
 		"textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport",
 		"textDocument.definition.linkSupport", "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport",
-		"textDocument.codeAction.disabledSupport", "textDocument.codeAction.dataSupport",
+		"textDocument.codeAction.disabledSupport", "textDocument.codeAction.dataSupport", "textDocument.rename.prepareSupport",
 	} {
 		With(c, path, true)
 	}
@@ -102,6 +102,25 @@ func (c *Client) Hover(uri string, offset int) (hover *Hover) {
 	c.t.Helper()
 	c.Ask("textDocument/hover", c.At(uri, offset), &hover)
 	return hover
+}
+
+// Location is the protocol's, with its URI as it was spelled.
+type Location struct {
+	URI   string
+	Range protocol.Range
+}
+
+// References returns the places of the name at a byte offset, with its definitions.
+func (c *Client) References(uri string, offset int) (found []Location) {
+	c.t.Helper()
+	c.Ask("textDocument/references", With(c.At(uri, offset), "context.includeDeclaration", true), &found)
+	return found
+}
+
+// Rename returns the edit that renames what is at a byte offset, or nil if that is not the server's to rename.
+func (c *Client) Rename(uri string, offset int, to string) (edit *WorkspaceEdit, err error) {
+	err = c.Call("textDocument/rename", With(c.At(uri, offset), "newName", to), &edit)
+	return edit, err
 }
 
 // Diagnostic is the protocol's.

@@ -47,6 +47,7 @@ linters:
             - "!**/internal/service/**"
             - "!**/internal/stack/**"
             - "!**/internal/upgrade/**"
+            - "!**/internal/urn/**"
             - "!**/internal/workspace/**"
             - "!**/internal/yaml/**"
           allow:
@@ -82,6 +83,11 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/catalog/core
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/text
+        urn:
+          <<: *internal
+          files: ["**/internal/urn/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/model
         docs:
           <<: *internal
           files: ["**/internal/docs/**", "!$test"]
@@ -118,6 +124,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/urn
         stack:
           <<: *internal
           files: ["**/internal/stack/**", "!$test"]

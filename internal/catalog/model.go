@@ -33,9 +33,11 @@ type Resource struct {
 	Token     string // empty for a hand-written class that computes it
 	Provider  bool
 	Component bool
-	Inputs    *Object // the constructor's keywords, which is also the resource's own Args class if it takes one
-	Outputs   *Object
-	Params    []Param // of the constructor, in positional order; nil for what came from a schema
+	// Aliases are the tokens that the resource had before, which its constructor adds to the aliases option.
+	Aliases []string
+	Inputs  *Object // the constructor's keywords, which is also the resource's own Args class if it takes one
+	Outputs *Object
+	Params  []Param // of the constructor, in positional order; nil for what came from a schema
 	// Methods names what its class defines besides the outputs. It is nil for what came from a schema.
 	Methods []string
 	// Getter describes the class's .get. That is read on first use, since few programs call it.

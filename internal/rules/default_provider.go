@@ -62,7 +62,7 @@ func checkForgotten(p *Pass, r *model.Resource, use *packageUse) {
 	}
 	var base *model.Resource
 	seen := map[*model.Value]bool{}
-	for _, v := range append([]*model.Value{r.Inputs, r.Args}, option(r.Options, "depends_on").values...) {
+	for _, v := range append([]*model.Value{r.Inputs, r.Args}, r.Options.Option("depends_on").Values...) {
 		walk(v, seen, func(v *model.Value) bool {
 			if base == nil && use.explicit[v.Resource] != nil {
 				base = v.Resource
@@ -108,8 +108,8 @@ func (p *Pass) mentions(provider *model.Resource) (found bool) {
 		})
 	}
 	isOpen := func(options *model.Value) bool {
-		o := option(options, "provider")
-		return o.unknown || slices.ContainsFunc(o.values, func(v *model.Value) bool { return v.Resource == nil })
+		o := options.Option("provider")
+		return o.Unknown || slices.ContainsFunc(o.Values, func(v *model.Value) bool { return v.Resource == nil })
 	}
 	for _, r := range p.Program.Resources {
 		found = found || isOpen(r.Options)

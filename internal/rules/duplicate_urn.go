@@ -1,71 +1,45 @@
 package rules
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/urn"
 )
 
 // duplicateURNs finds two resources with the same name, type and types of their ancestors.
 func duplicateURNs(p *Pass) {
-	byURN := map[string][]*model.Resource{}
+	byURN := map[urn.URN][]*model.Resource{}
 	repeats := map[*model.Resource]bool{}
 	for _, r := range p.Program.Resources {
 		// What a repeated component makes is repeated for the same cause.
 		if repeats[r] = repeats[r.Within] || repeats[r.Parent]; repeats[r] || !isExact(&r.Site) {
 			continue
 		}
-		urn := urnOf(r)
-		if urn == "" {
+		u := urn.Of(r)
+		if !u.Exact() || !r.Options.Option("urn").IsAbsent() {
 			continue
 		}
-		if i := slices.IndexFunc(byURN[urn], func(first *model.Resource) bool {
+		if i := slices.IndexFunc(byURN[u], func(first *model.Resource) bool {
 			return p.areInOneRun(first, r) && areBothMade(first, r) && !p.mayBeMemoized(first, r)
 		}); i >= 0 {
 			repeats[r] = true
-			reportDuplicate(p, byURN[urn][i], r)
+			reportDuplicate(p, byURN[u][i], r)
 		} else if isInEveryRound(r) {
 			repeats[r] = true
 			f := p.Report(nameAt(r), "Each round of a loop makes a %s named %q. With more than one round, the deployment fails on a duplicate URN.", className(r), r.Name.Pattern())
 			f.Severity = finding.Warning
 			f.Relate(r.When.Test, "The loop is here.")
 		}
-		if len(byURN[urn]) < maxNamesakes {
-			byURN[urn] = append(byURN[urn], r)
+		if len(byURN[u]) < maxNamesakes {
+			byURN[u] = append(byURN[u], r)
 		}
 	}
 }
 
 // maxNamesakes bounds the search among resources of one URN that exclude each other.
 const maxNamesakes = 64
-
-// urnOf returns a text that two resources share only if they have one URN in every run, or "".
-func urnOf(r *model.Resource) string {
-	if r.Name == nil || r.Name.Kind != model.String || r.Name.Output || r.Name.Secret || identityOf(r.Name) == "" || !option(r.Options, "urn").isAbsent() {
-		return ""
-	}
-	parts := []string{identityOf(r.Name)}
-	for ; ; r = r.Parent {
-		switch {
-		case r.Type != nil:
-			parts = append(parts, cmp.Or(r.Type.Token, "?"))
-		case r.Token != nil:
-			parts = append(parts, cmp.Or(strings.TrimPrefix(identityOf(r.Token), "="), "?"))
-		default:
-			return ""
-		}
-		if r.Parent == nil {
-			break
-		}
-	}
-	if slices.Contains(parts, "?") || !option(r.Options, "parent").isAbsent() {
-		return ""
-	}
-	return strings.Join(parts, "$")
-}
 
 // areInOneRun tells apart the functions that a Partial program stands for, each of which is called by itself.
 func (in *Inputs) areInOneRun(a, b *model.Resource) bool {

@@ -64,7 +64,7 @@ func checkCustomOption(p *Pass, r *model.Resource, f *model.Field) {
 // mayHandOn reports whether a component of the program may give its children the option f in some way.
 func (p *Pass) mayHandOn(component *model.Resource, f *model.Field) bool {
 	return component.Escaped || slices.ContainsFunc(p.Program.Resources, func(r *model.Resource) bool {
-		return r.Within == component && !option(r.Options, f.Key).isAbsent()
+		return r.Within == component && !r.Options.Option(f.Key).IsAbsent()
 	})
 }
 
@@ -73,7 +73,7 @@ func checkProviderOption(p *Pass, r *model.Resource, f *model.Field) {
 		p.Report(f.KeyAt, "\"provider\" gets an Output, which is passed over, so the default provider is used. Make the provider from the Output instead.")
 		return
 	}
-	provider, pkg := option(r.Options, "provider").resource(), packageName(r)
+	provider, pkg := r.Options.Option("provider").Resource(), packageName(r)
 	isParent := func(other *model.Resource) bool { return other.Parent == r }
 	if provider == nil || r.Component || r.Type == nil || isProvider(r) || !isProvider(provider) || packageName(provider) == pkg ||
 		slices.ContainsFunc(p.Program.Resources, isParent) {

@@ -18,10 +18,10 @@ func invalidOptions(p *Pass) {
 		if !isExact(&r.Site) {
 			continue
 		}
-		if provider := option(r.Options, "provider"); isProvider(r) && provider.resource() != nil {
+		if provider := r.Options.Option("provider"); isProvider(r) && provider.Resource() != nil {
 			c.reportOption(r.Options, "provider", "A provider cannot have the option \"provider\", so this call raises.")
 		}
-		if id := option(r.Options, "id"); r.Component && !id.unset && all(id.values, func(v *model.Value) bool { return kindOf(v) == model.String }) {
+		if id := r.Options.Option("id"); r.Component && !id.Unset && all(id.Values, func(v *model.Value) bool { return kindOf(v) == model.String }) {
 			c.reportOption(r.Options, "id", "A component cannot be read by its \"id\", so this call raises.")
 		}
 	}
@@ -31,7 +31,7 @@ func invalidOptions(p *Pass) {
 		}
 		c := optionCheck{p, &invoke.Site, invoke.Inputs, invoke.Function.Name}
 		c.checkOptions(invoke.Options, "InvokeOptions", "InvokeOutputOptions")
-		provider, pkg := option(invoke.Options, "provider").resource(), catalog.PackageOf(invoke.Function)
+		provider, pkg := invoke.Options.Option("provider").Resource(), catalog.PackageOf(invoke.Function)
 		if provider != nil && pkg != nil && isProvider(provider) && packageName(provider) != pkg.Name && isExact(&invoke.Site) {
 			c.reportOption(invoke.Options, "provider", "A provider of "+packageName(provider)+" does not know "+c.callee+", a function of "+pkg.Name+". The call fails.")
 		}

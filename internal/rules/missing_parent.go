@@ -12,7 +12,7 @@ func missingParents(p *Pass) {
 		if r.Within == nil || r.Read || isProvider(r) || r.Type == nil && r.Options == nil {
 			continue
 		}
-		if !option(r.Options, "parent").isAbsent() || r.Options != nil && !isExact(&r.Site) {
+		if !r.Options.Option("parent").IsAbsent() || r.Options != nil && !isExact(&r.Site) {
 			p.Allow(r.Made)
 			continue
 		}

@@ -8,43 +8,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
-// optionValue is what is known of one option of a resource or an invoke.
-type optionValue struct {
-	values []*model.Value // those that it can have, but for null
-	// unset and unknown say that it can also be left out, or be anything.
-	unset, unknown bool
-}
-
-// option reads an option from options, which may be nil.
-func option(options *model.Value, name string) (o optionValue) {
-	o.unset = options == nil
-	for _, one := range options.Cases() {
-		f := one.Field(name)
-		o.unknown = o.unknown || one.Open || one.Kind != model.Null && (one.Kind != model.Object || one.Class == "")
-		if o.unset = o.unset || f == nil || !f.Certain; f == nil {
-			continue
-		}
-		for _, v := range f.Value.Cases() {
-			if v.Kind == model.Null {
-				o.unset = true
-			} else {
-				o.values = append(o.values, v)
-			}
-		}
-	}
-	return o
-}
-
-func (o optionValue) isAbsent() bool { return !o.unknown && len(o.values) == 0 }
-
-// resource returns the one resource that the option always is, or nil.
-func (o optionValue) resource() *model.Resource {
-	if o.unknown || o.unset || !all(o.values, func(v *model.Value) bool { return v.Kind == model.Reference && v.Resource == o.values[0].Resource }) {
-		return nil
-	}
-	return o.values[0].Resource
-}
-
 const providerTokens = "pulumi:providers:"
 
 // packageName returns the name of the package that r belongs to or is a provider of, or "".
@@ -73,13 +36,13 @@ func providerOf(r *model.Resource, pkg string) (provider *model.Resource, certai
 			return nil, false
 		}
 		for _, name := range []string{"provider", "providers"} {
-			o := option(r.Options, name)
-			if o.unknown {
+			o := r.Options.Option(name)
+			if o.Unknown {
 				return nil, false
 			}
-			for _, v := range o.values {
+			for _, v := range o.Values {
 				if provider, certain = providerIn(v, pkg); provider != nil || !certain {
-					if !certain || o.unset || len(o.values) > 1 {
+					if !certain || o.Unset || len(o.Values) > 1 {
 						return nil, false
 					}
 					return provider, true
@@ -87,7 +50,7 @@ func providerOf(r *model.Resource, pkg string) (provider *model.Resource, certai
 			}
 		}
 		if r.Parent == nil {
-			return nil, option(r.Options, "parent").isAbsent()
+			return nil, r.Options.Option("parent").IsAbsent()
 		}
 	}
 }

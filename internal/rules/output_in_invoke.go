@@ -66,5 +66,5 @@ func mayBeUnknown(v *model.Value) bool {
 		return false
 	}
 	input, _, _ := strings.Cut(v.Property, ".")
-	return r.Inputs.Field(input) == nil && option(r.Options, "import_").isAbsent()
+	return r.Inputs.Field(input) == nil && r.Options.Option("import_").IsAbsent()
 }

@@ -27,6 +27,11 @@ func (b *builder) resource(decl catalog.Decl, spec *resourceSpec) *catalog.Resou
 		Decl: b.describe(decl, spec.described), Token: spec.token,
 		Provider: spec == b.schema.spec.Provider, Component: spec.IsComponent,
 	}
+	for _, token := range spec.Aliases {
+		if token != "" {
+			r.Aliases = append(r.Aliases, string(token))
+		}
+	}
 	owned := func(name string, role catalog.Role, all []*catalog.Property) *catalog.Object {
 		return &catalog.Object{Decl: catalog.Decl{Name: name, Module: decl.Module}, Role: role, Owner: r, Properties: all}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
@@ -57,8 +58,24 @@ type resourceSpec struct {
 	IsComponent    bool              `json:"isComponent"`
 	IsOverlay      bool              `json:"isOverlay"`
 	Methods        map[string]string `json:"methods"`
+	Aliases        []aliasSpec       `json:"aliases"`
 
 	argsName string
+}
+
+// aliasSpec is an earlier token of a resource. A schema gives it as a string, or as the type of an object.
+type aliasSpec string
+
+func (a *aliasSpec) UnmarshalJSON(data []byte) error {
+	var object struct {
+		Type string `json:"type"`
+	}
+	if data[0] == '"' {
+		return json.Unmarshal(data, (*string)(a))
+	}
+	err := json.Unmarshal(data, &object)
+	*a = aliasSpec(object.Type)
+	return err
 }
 
 type functionSpec struct {

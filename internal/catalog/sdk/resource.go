@@ -44,6 +44,7 @@ func (s *scanner) readResource(decl catalog.Decl, class *block) catalog.Member {
 	r.Params, regular = readKeywords(r.Inputs, internal)
 	r.Inputs.Irregular = r.Inputs.Irregular || !regular || propsClass(internal) != r.Inputs.Name
 	marks := readMarks(internal)
+	r.Aliases = marks.aliases
 	marks.apply(r.Inputs)
 	marks.apply(r.Outputs)
 	r.Getter = s.getter(r, class.method("get"), marks)
@@ -147,8 +148,8 @@ func (s *scanner) readGet(r *catalog.Resource, get *block) (g catalog.Getter) {
 	return g
 }
 
-// marks are the wire names that a constructor adds to the lists in its resource's options.
-type marks struct{ secret, replaces []string }
+// marks are the wire names and the tokens that a constructor adds to the lists in its resource's options.
+type marks struct{ secret, replaces, aliases []string }
 
 func readMarks(internal *block) (m marks) {
 	for _, statement := range internal.body {
@@ -163,6 +164,11 @@ func readMarks(internal *block) (m marks) {
 				m.secret = append(m.secret, wire)
 			case "replace_on_changes":
 				m.replaces = append(m.replaces, wire)
+			case "aliases":
+				var alias captures
+				if item.match("pulumi . Alias ( type_ = STR )", &alias) {
+					m.aliases = append(m.aliases, strings.Clone(alias[0][0].value()))
+				}
 			}
 		}
 	}

@@ -71,6 +71,8 @@ func (s *snapshot) value(v Value) *model.Value {
 			return &model.Value{Kind: model.Opaque, Class: "function"}
 		} else if strings.HasSuffix(v.Name, "Options") {
 			return &model.Value{Kind: model.Opaque, Class: "class"}
+		} else if v.Name == "ROOT_STACK_RESOURCE" {
+			return &model.Value{Kind: model.Null}
 		}
 	case Member:
 		switch v.Member.(type) {

@@ -241,6 +241,8 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/python/eval
+            - github.com/infra-lsp/infra-lsp/internal/python/index
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/text

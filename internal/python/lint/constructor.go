@@ -56,23 +56,6 @@ func (p *pass) baseCalls() (calls []baseCall) {
 	return calls
 }
 
-// optionsParam returns the parameter in which a constructor takes its ResourceOptions, or nil.
-func (p *pass) optionsParam(init syntax.Node) *syntax.Param {
-	for _, param := range syntax.ParamsOf(init) {
-		if param.Kind < syntax.VarArgs && param.Name.Text == "opts" {
-			return param
-		}
-	}
-	for _, param := range syntax.ParamsOf(init) {
-		if param.Kind < syntax.VarArgs && slices.ContainsFunc(p.r.TypeReferences(param.Annotation), func(m eval.TypeReference) bool {
-			return m.Path == nil && m.Value == eval.Core{Name: "ResourceOptions"}
-		}) {
-			return param
-		}
-	}
-	return nil
-}
-
 // invalidComponents finds a child that is made before its parent is a resource, and wrong arguments for the base class.
 func invalidComponents(p *pass) {
 	for _, call := range p.baseCalls() {
@@ -202,7 +185,7 @@ func (p *pass) isPlainClass(def *syntax.ClassDef, bases ...string) bool {
 // droppedOptions finds a constructor that takes options, and gives none to its base class.
 func droppedOptions(p *pass) {
 	for _, call := range p.baseCalls() {
-		param := p.optionsParam(call.init)
+		param := spell.OptionsParam(p.r.Program, call.init)
 		if param == nil {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
@@ -80,8 +81,9 @@ func (p *pass) reportOutput(whole syntax.Expr, operands []syntax.Expr, how, reme
 		found.Message += " Its result is an Output too, so what is done with this text has to change as well."
 		return
 	}
-	class, imports := p.outputClass(whole)
-	if edits := rewrite(class); edits != nil && class != "" {
+	w := spell.NewWriter(p.r.Program, p.r.Source())
+	edits := rewrite(w.Core("Output", whole))
+	if imports, err := w.Edits(); edits != nil && err == nil {
 		offer(found, "Use Output."+remedy, append(imports, edits...)...)
 	}
 }

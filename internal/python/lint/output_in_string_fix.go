@@ -2,36 +2,11 @@ package lint
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
-
-// outputClass returns how to name pulumi.Output at n, with the edit that imports it if need be. The
-// name is empty if "pulumi" means something else there.
-func (p *pass) outputClass(n syntax.Node) (name string, imports []text.Edit) {
-	for _, variable := range p.r.Source().NamesAt(n.Range().Start) {
-		if binds := p.r.Source().BindingAt(variable, n).Binds; len(binds) == 1 {
-			alias, ok := binds[0].(*syntax.Alias)
-			if !ok {
-				continue
-			}
-			switch values := p.r.ImportValues(alias); {
-			case slices.Equal(values, []eval.Value{eval.Core{Name: "Output"}}):
-				return variable, nil
-			case slices.Equal(values, []eval.Value{eval.Core{}}):
-				name = variable + ".Output"
-			}
-		}
-	}
-	if name != "" || len(p.r.Source().BindingAt("pulumi", n).Binds) > 0 {
-		return name, nil
-	}
-	return "pulumi.Output", []text.Edit{syntax.AddImport(p.tree, "import pulumi", n)}
-}
 
 // sources returns the text of each expression, fit to be an argument.
 func (p *pass) sources(list []syntax.Expr) []string {

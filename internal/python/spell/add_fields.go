@@ -9,52 +9,61 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// addFields appends to a dict display or a call, on lines of their own if its last entry has one.
+// addFields appends to a dict display or a call.
 func addFields(to syntax.Node, fields []rules.NewField) []text.Edit {
-	call, isCall := to.(*syntax.Call)
+	_, isCall := to.(*syntax.Call)
 	if _, isDict := to.(*syntax.Dict); !isCall && !isDict {
 		return nil
 	}
-	tree, opener := treeOf(to), to.Range().Start
-	quote := quoteIn(tree, to)
+	quote := QuoteIn(to)
 	items := make([]string, len(fields))
 	for i, f := range fields {
 		if items[i] = f.Key + "=" + placeholder(f.Property, quote); !isCall {
 			items[i] = syntax.Quote(f.Key, quote) + ": " + placeholder(f.Property, quote)
 		}
 	}
-	if isCall {
+	return appendItems(to, items...)
+}
+
+// appendItems adds to the brackets of a call or a display, on lines of their own if its last item has one.
+func appendItems(to syntax.Node, items ...string) []text.Edit {
+	tree, opener := treeOf(to), to.Range().Start
+	if call, ok := to.(*syntax.Call); ok {
 		opener = call.Lparen
 	}
-	var last syntax.Node
+	var last text.Span
 	syntax.Children(to, func(child syntax.Node) {
-		if child.Range().Start > opener {
-			last = child
+		if child.Range().Start <= opener {
+			return
+		}
+		last = child.Range()
+		if e, ok := child.(syntax.Expr); ok {
+			last = tree.Outer(e)
 		}
 	})
-	if last == nil {
+	if last.End == 0 {
 		return []text.Edit{insert(opener+1, strings.Join(items, ", "))}
 	}
 	gap := " "
 	src := tree.Source
-	if before := strings.TrimRight(src[:last.Range().Start], " \t"); strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r") {
-		gap = src[len(strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r")):last.Range().Start]
+	if before := strings.TrimRight(src[:last.Start], " \t"); strings.HasSuffix(before, "\n") || strings.HasSuffix(before, "\r") {
+		gap = src[len(strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r")):last.Start]
 	}
-	added, end := gap+strings.Join(items, ","+gap), last.Range().End
-	comments := tree.CommentsIn(span(end, to.Range().End))
+	added := gap + strings.Join(items, ","+gap)
+	comments := tree.CommentsIn(span(last.End, to.Range().End))
 	if len(comments) == 0 || gap == " " {
-		return []text.Edit{insert(end, ","+added)}
+		return []text.Edit{insert(last.End, ","+added)}
 	}
 	// A comment stays on its line.
-	if strings.Contains(src[end:comments[0].Start], ",") {
+	if strings.Contains(src[last.End:comments[0].Start], ",") {
 		return []text.Edit{insert(comments[0].End, added+",")}
 	}
-	return []text.Edit{insert(end, ","), insert(comments[0].End, added)}
+	return []text.Edit{insert(last.End, ","), insert(comments[0].End, added)}
 }
 
-// quoteIn returns the first quote mark in n, or else in the nearest node around it.
-func quoteIn(tree *syntax.Module, n syntax.Node) byte {
-	for ; n != nil; n = n.Parent() {
+// QuoteIn returns the first quote mark in n, or else in the nearest node around it.
+func QuoteIn(n syntax.Node) byte {
+	for tree := treeOf(n); n != nil; n = n.Parent() {
 		source := tree.Text(n)
 		if i := strings.IndexAny(source, `"'`); i >= 0 {
 			return source[i]

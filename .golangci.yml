@@ -36,7 +36,7 @@ linters:
             - "!**/internal/project/**"
             - "!**/internal/python/eval/**"
             - "!**/internal/python/ide/**"
-            - "!**/internal/python/impact/**"
+            - "!**/internal/python/upgradeimpact/**"
             - "!**/internal/python/imports/**"
             - "!**/internal/python/index/**"
             - "!**/internal/python/lint/**"
@@ -269,9 +269,9 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
-        python-impact:
+        python-upgradeimpact:
           <<: *internal
-          files: ["**/internal/python/impact/**", "!$test"]
+          files: ["**/internal/python/upgradeimpact/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/finding

@@ -87,7 +87,7 @@ func (r *Run) diff(o DiffOptions, report *diffReport) bool {
 	if report.hasProgram {
 		files = r.loadToRead(o.Paths)
 	}
-	var impacts []service.Impact
+	var impacts []service.UpgradeImpact
 	var err error
 	if r.during("Checking", func() { impacts, err = service.Upgrade(r.ctx, diffs, files) }); err != nil {
 		r.fail(Place{}, "%v", err)
@@ -159,7 +159,7 @@ func (r *Run) installedVersions(like *catalog.Package, paths []string) (versions
 }
 
 // placeImpacts adds the findings to the report. With fix, it first fixes what it can, and adds the rest.
-func (r *Run) placeImpacts(report *diffReport, files []*workspace.File, impacts []service.Impact, fix bool) {
+func (r *Run) placeImpacts(report *diffReport, files []*workspace.File, impacts []service.UpgradeImpact, fix bool) {
 	var changes []*Change
 	left, written := make([][]finding.Finding, len(files)), map[*workspace.File]*Change{}
 	for i, file := range files {

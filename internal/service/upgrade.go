@@ -6,14 +6,14 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
-	"github.com/infra-lsp/infra-lsp/internal/python/impact"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
+	"github.com/infra-lsp/infra-lsp/internal/python/upgradeimpact"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
-// Impact is what an upgrade means for one file.
-type Impact struct {
+// UpgradeImpact is what an upgrade means for one file.
+type UpgradeImpact struct {
 	Findings []finding.Finding
 	// Missing is the file's import of the provider if its project lacks that, so that it could not be examined.
 	Missing *workspace.MissingImport
@@ -21,12 +21,12 @@ type Impact struct {
 
 // Upgrade returns the impact on each of the files of one snapshot, by the diff that starts from its
 // project's version. All diffs are of one provider.
-func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File) ([]Impact, error) {
+func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File) ([]UpgradeImpact, error) {
 	type group struct {
 		diff    *upgrade.Diff
 		program *eval.Program
 	}
-	impacts, groups := make([]Impact, len(files)), map[group][]int{}
+	impacts, groups := make([]UpgradeImpact, len(files)), map[group][]int{}
 	for i, f := range files {
 		at := slices.IndexFunc(diffs, func(d *upgrade.Diff) bool { return f.Catalog().Package(d.Old.Import) == d.Old })
 		switch {
@@ -52,7 +52,7 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 		for n, i := range members {
 			sources[n] = files[i].Source
 		}
-		for n, found := range impact.Files(g.diff, g.program, sources) {
+		for n, found := range upgradeimpact.Files(g.diff, g.program, sources) {
 			impacts[members[n]].Findings = found
 		}
 	}

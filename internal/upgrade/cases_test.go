@@ -16,9 +16,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
-	"github.com/infra-lsp/infra-lsp/internal/python/impact"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/python/upgradeimpact"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
@@ -102,7 +102,7 @@ func impacts(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		targets = append(targets, project.File(name))
 	}
-	return impact.Files(d, project.Program, targets)
+	return upgradeimpact.Files(d, project.Program, targets)
 }
 
 func describe(changes []upgrade.Change) string {

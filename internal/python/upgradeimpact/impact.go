@@ -1,6 +1,6 @@
-// Package impact finds the lines of a Python program that a provider's upgrade affects. Package upgrade
+// Package upgradeimpact finds the lines of a Python program that a provider's upgrade affects. Package upgrade
 // judges the inputs, on the model; this one adds names, imports and reads of outputs, and spells the fixes.
-package impact
+package upgradeimpact
 
 import (
 	"cmp"

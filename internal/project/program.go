@@ -14,6 +14,7 @@ type Program struct {
 	Runtime     string
 	Dir         string // the folder of File
 	Main        string // the folder that the program runs in
+	Entry       string // the file that it starts at
 	Virtualenv  string // runtime.options.virtualenv, absolute; may be empty
 	TypeChecker string // runtime.options.typechecker; may be empty
 	err         error
@@ -38,9 +39,9 @@ func (d *folder) readProgram() *Program {
 	program.Name, program.Runtime = manifest.name, manifest.runtime
 	if manifest.main != "" {
 		program.Main = s.resolve(d.path, manifest.main)
-		if strings.HasSuffix(program.Main, ".py") {
-			program.Main = s.dir(program.Main)
-		}
+	}
+	if program.Entry = s.join(program.Main, "__main__.py"); strings.HasSuffix(program.Main, ".py") {
+		program.Entry, program.Main = program.Main, s.dir(program.Main)
 	}
 	if virtualenv := manifest.virtualenv; virtualenv != "" {
 		program.Virtualenv = s.resolve(d.path, virtualenv)

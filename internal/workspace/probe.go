@@ -45,7 +45,8 @@ func (c *folderCache) get(real string, info fs.FileInfo) *folder {
 // probe is the disk as one snapshot sees it. It looks at each path once, and can tell later whether
 // all that it saw is still so. It implements project.FileSystem.
 type probe struct {
-	cache *folderCache
+	cache   *folderCache
+	altered *alteration // may be nil
 
 	mu    sync.RWMutex
 	nodes map[string]node
@@ -87,6 +88,9 @@ func (p *probe) stat(path string) node {
 		if parent = p.stat(dir); parent.real != dir {
 			real = filepath.Join(parent.real, name)
 		}
+	}
+	if n, ok := p.altered.node(real); ok {
+		return n
 	}
 	if errors.Is(parent.err, fs.ErrNotExist) || parent.folder.lacks(name) {
 		return node{real: real, err: fs.ErrNotExist}
@@ -173,6 +177,9 @@ func (p *probe) RealPath(path string) (string, error) {
 }
 
 func (p *probe) ReadFile(path string) ([]byte, error) {
+	if f := p.altered.file(p.stat(path).real); f != nil {
+		return f.read()
+	}
 	settled := filestate.Settled(p.stat(path).info)
 	data, err := os.ReadFile(path)
 	if !settled {
@@ -182,6 +189,11 @@ func (p *probe) ReadFile(path string) ([]byte, error) {
 }
 
 func (p *probe) ReadDir(path string) ([]fs.DirEntry, error) {
+	entries, err := p.readDisk(path)
+	return p.altered.list(p.stat(path).real, entries, err)
+}
+
+func (p *probe) readDisk(path string) ([]fs.DirEntry, error) {
 	n := p.stat(path)
 	if n.err != nil {
 		return nil, n.err

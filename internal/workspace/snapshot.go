@@ -45,10 +45,12 @@ type inputs struct {
 	options   Options
 	overlays  map[string]*overlay
 	pinned    *catalog.Package // see With; may be nil
+	altered   *alteration      // see Altered; may be nil
 }
 
 func newSnapshot(in inputs) *Snapshot {
 	s := &Snapshot{inputs: in, disk: newProbe(&in.workspace.folders)}
+	s.disk.altered = in.altered
 	options, system := in.options, *in.options.System
 	system.FS, options.System = s.disk, &system
 	s.finder, s.overlaysByRealPath = project.NewFinder(options), sync.OnceValue(s.indexOverlays)
@@ -166,6 +168,9 @@ func (s *Snapshot) content(path string) *content {
 	n := s.disk.stat(path)
 	if o := s.overlaysByRealPath()[n.real]; o != nil {
 		return o.content()
+	}
+	if f := s.altered.file(n.real); f != nil {
+		return s.contents.Get(n.real, func() *content { return f.content(path) })
 	}
 	if n.err != nil {
 		s.workspace.files.forget(path)

@@ -70,6 +70,9 @@ var assetParameters = map[string]string{
 }
 
 func (ev *evaluator) callCore(name string, c call) set {
+	if vals := ev.job.deployment.answer(ev, name, c); vals != nil {
+		return vals
+	}
 	if f := coreFunctions[name]; f != nil {
 		return f(ev, c)
 	}

@@ -226,6 +226,7 @@ func (ev *evaluator) run() set {
 	ev.hypothetical = ev.silent
 	m := ev.importFile(ev.job.source)[0].(*object)
 	ev.frame.shared = m
+	ev.job.deployment.noteEnd(ev)
 	ev.runTasks()
 	ev.silent, ev.when, ev.dead = false, nil, 0
 	switch kind {

@@ -37,7 +37,7 @@ func (ev *evaluator) guarded(at syntax.Node, body func()) (ended, raised state) 
 		}
 		v := s.content
 		if s.dead && start.dead == 0 {
-			v.vals, v.flags = filter(v.vals, survives), 0
+			v.vals, v.flags = filter(v.vals, ev.survives), 0
 		}
 		if o := s.cell.owner; o != nil && o.own.flags&alive == 0 {
 			ev.set(&o.own, content{flags: alive, since: o.own.born})

@@ -45,7 +45,7 @@ func (ev *evaluator) iterate(vals set, at syntax.Node) []item {
 			items[i].slot = slot{many: items[i].many, valueAt: items[i].valueAt}
 		}
 		if o, ok := v.(*object); ok && o.dead && len(vals) > 1 && ev.dead > 0 {
-			items = []item{anyNumberOf(filter(valuesOf(items), survives))}
+			items = []item{anyNumberOf(filter(valuesOf(items), ev.survives))}
 		}
 		if first {
 			all, first = items, false

@@ -22,10 +22,11 @@ const (
 
 // job says what to evaluate. Jobs share no state, so they run side by side.
 type job struct {
-	kind   jobKind
-	source *index.Source
-	use    Use         // of runExported: who the unknown code is
-	traced syntax.Expr // may be nil
+	kind       jobKind
+	source     *index.Source
+	use        Use         // of runExported: who the unknown code is
+	traced     syntax.Expr // may be nil
+	deployment *deployment // nil unless the job is for one stack
 }
 
 // evaluation is the result of a job. It does not change.

@@ -3,10 +3,10 @@ package eval
 import "slices"
 
 // survives reports whether a value from code that cannot run is kept, so that its way to a resource is
-// seen. Other values from there would only blur those of the code that does run.
-func survives(v Value) bool {
+// seen. Other values from there would only blur those of the code that does run. A job for one stack asks only what runs.
+func (ev *evaluator) survives(v Value) bool {
 	o, ok := v.(*object)
-	return ok && (o.kind == argsKind || o.kind == tracerKind || o.dead && o.kind.isContainer())
+	return ok && ev.job.deployment == nil && (o.kind == argsKind || o.kind == tracerKind || o.dead && o.kind.isContainer())
 }
 
 // joined is a cell that differs between the states of a join.
@@ -99,7 +99,7 @@ func (ev *evaluator) mergeInto(j *joined, dead bool) {
 		}
 	}
 	if dead {
-		j.all.vals = union(j.all.vals, filter(v.vals, survives))
+		j.all.vals = union(j.all.vals, filter(v.vals, ev.survives))
 	} else if len(j.all.vals) == 1 && len(v.vals) > maxRounds {
 		j.all = content{extended(v.vals, j.all.vals[0]), v.flags | j.all.flags, min(v.since, j.all.since)}
 	} else {
@@ -129,7 +129,7 @@ func (ev *evaluator) merge(outcomes ...outcome) set {
 	}
 	for _, o := range outcomes {
 		if o.reachable() && o.dead > ev.dead {
-			all.addSet(filter(o.vals, survives))
+			all.addSet(filter(o.vals, ev.survives))
 		}
 	}
 	return all.list

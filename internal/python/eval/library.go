@@ -78,6 +78,7 @@ func (ev *evaluator) callLibrary(name string, c call) set {
 	if found, ok := ev.importDynamically(c); ok {
 		return found
 	}
+	ev.job.deployment.noteCall(ev, name)
 	top, _, _ := strings.Cut(name, ".")
 	last := name[strings.LastIndexByte(name, '.')+1:]
 	switch {

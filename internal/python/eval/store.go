@@ -169,7 +169,7 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 		c.history = &change{stored, ev.dead > 0, c.history}
 	}
 	// Of what dead code stores, a task can see only what survives.
-	if ev.dead == 0 || ev.lateFrom == 0 && slices.ContainsFunc(vals, survives) {
+	if ev.dead == 0 || ev.lateFrom == 0 && slices.ContainsFunc(vals, ev.survives) {
 		if c.changedAt = ev.clock; c.owner != nil {
 			c.owner.noteChange(c, ev.clock)
 		}

@@ -119,7 +119,7 @@ func (ev *evaluator) current(c *cell) content {
 	if ev.isLate(c) {
 		for h := c.history; h != nil && h.since > ev.task.start; h = h.earlier {
 			if ev.steps++; h.dead {
-				v.vals = union(v.vals, filter(h.vals, survives))
+				v.vals = union(v.vals, filter(h.vals, ev.survives))
 			} else {
 				v = v.merged(h.content)
 			}

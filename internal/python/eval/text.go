@@ -110,6 +110,9 @@ func (ev *evaluator) stringMethod(s scalar, name string, c call) set {
 		return ev.joined([]string{s.text}, ev.iterable(c, 0), c.expr())
 	}
 	readAs(nil)(ev, c)
+	if vals := ev.splitExactly(s, name, c); vals != nil {
+		return vals
+	}
 	var args []string
 	known := s.kind == model.String && s.known()
 	for _, it := range c.args {
@@ -124,12 +127,6 @@ func (ev *evaluator) stringMethod(s scalar, name string, c call) set {
 		return boolean(strings.HasPrefix(s.text, args[0]), !strings.HasPrefix(s.text, args[0]), c.expr())
 	case name == "endswith" && known && len(args) == 1:
 		return boolean(strings.HasSuffix(s.text, args[0]), !strings.HasSuffix(s.text, args[0]), c.expr())
-	case name == "split" && known && len(args) == 1 && args[0] != "" && ev.summaries == nil:
-		var items []item
-		for part := range strings.SplitSeq(s.text, args[0]) {
-			items = append(items, item{vals: str(part, nil)})
-		}
-		return set{ev.container(listKind, c.at, "", items)}
 	case slices.Contains([]string{"split", "rsplit", "splitlines", "partition", "rpartition"}, name):
 		return set{ev.container(listKind, c.at, "", []item{anyNumberOf(someString)})}
 	case edit != nil || slices.Contains([]string{"replace", "title", "capitalize", "zfill", "removeprefix", "removesuffix", "lstrip", "rstrip"}, name):

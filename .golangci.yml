@@ -33,6 +33,7 @@ linters:
             - "!**/internal/finding/**"
             - "!**/internal/lsp/**"
             - "!**/internal/model/**"
+            - "!**/internal/outputs/**"
             - "!**/internal/project/**"
             - "!**/internal/python/eval/**"
             - "!**/internal/python/ide/**"
@@ -42,6 +43,7 @@ linters:
             - "!**/internal/python/lint/**"
             - "!**/internal/python/migrate/**"
             - "!**/internal/python/spell/**"
+            - "!**/internal/python/stackref/**"
             - "!**/internal/python/syntax/**"
             - "!**/internal/rules/**"
             - "!**/internal/service/**"
@@ -143,6 +145,19 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
             - github.com/infra-lsp/infra-lsp/internal/yaml
+        outputs:
+          <<: *internal
+          files: ["**/internal/outputs/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/candidates
+            - github.com/infra-lsp/infra-lsp/internal/docs
+            - github.com/infra-lsp/infra-lsp/internal/doctext
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/memo
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/suggest
+            - github.com/infra-lsp/infra-lsp/internal/text
         upgrade:
           <<: *internal
           files: ["**/internal/upgrade/**", "!$test"]
@@ -246,6 +261,14 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/text
+        python-stackref:
+          <<: *internal
+          files: ["**/internal/python/stackref/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/python/index
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
+            - github.com/infra-lsp/infra-lsp/internal/text
         python-lint:
           <<: *internal
           files: ["**/internal/python/lint/**", "!$test"]
@@ -323,6 +346,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/outputs
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/project
             - github.com/infra-lsp/infra-lsp/internal/python/

@@ -34,6 +34,7 @@ type Finder struct {
 	system  *System
 	folders memo.Map[string, *folder]
 	sites   memo.Map[string, *site]
+	surveys memo.Map[Repository, *walker]
 	pythons memo.Map[string, installation]
 }
 

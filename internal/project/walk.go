@@ -47,13 +47,28 @@ func (w *walker) all(paths []string) Selection {
 // Files returns every Python file of a repository, sorted. Excluded and ignored files are among them,
 // since they run all the same; virtualenvs, SDKs and hidden folders that git ignores are not. So are
 // the files of folders that are linked in from outside, under the name of the link.
-func (f *Finder) Files(r Repository) []string {
-	w := f.newWalker()
-	w.everything, w.flat = true, r.Flat
-	root := f.folder(r.Root, nil)
-	w.walk(root, r.Root, root.ignoresAbove())
-	w.followLinks(f.system.real(r.Root))
-	return w.finish().Files
+func (f *Finder) Files(r Repository) []string { return slices.Clone(f.survey(r).Files) }
+
+// Programs returns what each Pulumi.yaml in the folders of Files says, in any language, sorted by path.
+func (f *Finder) Programs(r Repository) (programs []*Program) {
+	for _, d := range f.survey(r).programs {
+		programs = append(programs, d.program())
+	}
+	slices.SortFunc(programs, func(a, b *Program) int { return strings.Compare(a.File, b.File) })
+	return programs
+}
+
+// survey walks all of a repository, once.
+func (f *Finder) survey(r Repository) *walker {
+	return f.surveys.Get(r, func() *walker {
+		w := f.newWalker()
+		w.everything, w.flat = true, r.Flat
+		root := f.folder(r.Root, nil)
+		w.walk(root, r.Root, root.ignoresAbove())
+		w.followLinks(f.system.real(r.Root))
+		w.finish()
+		return w
+	})
 }
 
 // OutOfScope says why the file at an absolute path is not to be worked on, or returns "".
@@ -118,9 +133,10 @@ type walker struct {
 	slots      chan struct{}
 	running    sync.WaitGroup
 
-	mu    sync.Mutex
-	found []foundFile
-	links []string // to folders; not followed yet
+	mu       sync.Mutex
+	found    []foundFile
+	programs []*folder // those with a Pulumi.yaml
+	links    []string  // to folders; not followed yet
 	Selection
 }
 
@@ -217,6 +233,11 @@ func (w *walker) visit(d *folder, real string, entries []fs.DirEntry, ignores *r
 		}
 	}
 	w.add(files...)
+	if d.has(markProgram) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.programs = append(w.programs, d)
+	}
 }
 
 func (w *walker) takesStack(path string) bool { return w.stacks && IsStackFile(path) }

@@ -36,6 +36,8 @@ const (
 	UnknownAttribute = "unknown-attribute"
 	UnknownConfig    = "unknown-config"
 	UnknownName      = "unknown-name"
+	UnknownOutput    = "unknown-output"
+	UnknownProject   = "unknown-project"
 	UnknownPath      = "unknown-path"
 )
 
@@ -95,6 +97,8 @@ var All = []Rule{
 	{"input-combination", finding.Information, "Inputs exclude or need each other, by their documentation.", inputCombinations},
 	{"documented-limit", finding.Information, "A number, a text or an automatic name is outside what its documentation allows.", documentedLimits},
 	{UnknownConfig, finding.Warning, "A stack's configuration has a key that the provider lacks.", nil},
+	{UnknownOutput, finding.Error, "A stack reference reads an output that its project does not export.", nil},
+	{UnknownProject, finding.Warning, "A stack reference misspells the name of a project in the repository.", nil},
 	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
 	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
 }

@@ -85,7 +85,7 @@ func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.HasSchemas() {
 		keepFixesOfSDKs(f, found)
 	}
-	return found
+	return append(found, outputFindings(f)...)
 }
 
 func limits(f *workspace.File) []finding.Related {

@@ -91,8 +91,8 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 	if isCallee(at) || isGetter(name) || name == "apply" && isOutput(owner) {
 		return set{method{owner, name}}
 	}
-	if owner == (Unknown{Declared: true}) {
-		return union(set{owner}, ev.storedOutside(anyAttribute+name))
+	if viewOf(owner) == (Unknown{Declared: true}) {
+		return union(set{viewOf(owner)}, ev.storedOutside(anyAttribute+name))
 	}
 	return union(unknown, ev.storedOutside(anyAttribute+name))
 }

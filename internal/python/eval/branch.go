@@ -274,7 +274,7 @@ func isAmong(v Value, patterns set) (yes, no bool) {
 // membership returns the test "needle in haystack", which tells about a dict if the needle is a constant.
 func (ev *evaluator) membership(needle, haystack subject) (subject, verdict) {
 	ev.inspect(needle.vals, needle.expr)
-	ev.use(haystack.vals, UseRead, haystack.expr)
+	ev.use(ev.testStackKeys(haystack.vals, needle), UseRead, haystack.expr)
 	for _, v := range haystack.vals {
 		if o, ok := v.(*object); ok && o.kind != dictKind {
 			if _, hooked := ev.callHook(v, "__contains__", haystack.expr, needle.vals); !hooked {

@@ -30,10 +30,13 @@ func init() {
 		"Config":                  newCoreObject("Config", "name"),
 		"Config.__init__":         initCoreObject("name"),
 		"StackReference":          newStackReference,
-		"StackReference.__init__": initCoreObject("name", "stack_name", "opts"),
+		"StackReference.__init__": initStackReference,
 
 		"StackReference.get_output":     readStack(false),
 		"StackReference.require_output": readStack(true),
+
+		"StackReference.get_output_details": readStackDetails,
+		"runtime.sync_await._sync_await":    syncAwait,
 
 		"ResourceOptions":           newOptions("ResourceOptions", "parent", "depends_on", "protect", "provider", "providers"),
 		"InvokeOptions":             newOptions("InvokeOptions", "parent", "provider"),

@@ -10,14 +10,14 @@ import (
 
 // withDeclared adds what an annotation, which may be nil, says to values that are partly unknown.
 func (ev *evaluator) withDeclared(vals set, annotation syntax.Expr) set {
-	if annotation == nil || !slices.Contains(vals, Value(Unknown{})) {
+	if annotation == nil || !slices.ContainsFunc(vals, isUndeclared) {
 		return vals
 	}
 	declared := ev.declared(ev.program.TypeReferences(annotation), annotation, 0)
 	if !ev.isWhole(declared, annotation) {
 		return union(vals, declared)
 	}
-	return union(union(filter(vals, func(v Value) bool { return v != Unknown{} }), set{Unknown{Declared: true}}), declared)
+	return union(union(filter(asDeclared(vals), func(v Value) bool { return v != Unknown{} }), set{Unknown{Declared: true}}), declared)
 }
 
 // isWhole reports whether declared is all that an annotation allows. An Output in the annotation of code that runs

@@ -21,6 +21,8 @@ func (ev *evaluator) escapeAs(vals set, u Use) {
 			}
 		case method:
 			ev.escapeAs(set{v.owner}, u)
+		case stackValue:
+			usedWhole(v)
 		case super:
 			ev.escapeObject(v.self, u)
 		}
@@ -256,6 +258,7 @@ func (ev *evaluator) storeInto(o *object, key string, vals set) {
 // inspect notes that vals are printed, compared, hashed or serialized, with all that is in them.
 func (ev *evaluator) inspect(vals set, at syntax.Node) {
 	for _, v := range vals {
+		usedWhole(v)
 		if o, ok := v.(*object); ok && o.kind <= libraryKind {
 			ev.noteRead(o, Use{UseRead, at}, false)
 		}
@@ -265,6 +268,7 @@ func (ev *evaluator) inspect(vals set, at syntax.Node) {
 // inspectAttributes is inspect for code that also looks at the attributes of any instance.
 func (ev *evaluator) inspectAttributes(vals set, at syntax.Node) {
 	for _, v := range vals {
+		usedWhole(v)
 		if o, ok := v.(*object); ok {
 			ev.noteRead(o, Use{UseRead, at}, true)
 		}

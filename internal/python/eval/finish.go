@@ -55,6 +55,7 @@ func (ev *evaluator) spreadUses() {
 		o.deepUses |= bit
 		for _, e := range o.entries {
 			for _, v := range e.ever() {
+				usedWhole(v)
 				if read.object, _ = v.(*object); read.object != nil {
 					ev.reads = append(ev.reads, read)
 				}

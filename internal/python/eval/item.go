@@ -135,6 +135,8 @@ func (ev *evaluator) getItem(owner Value, keys set, e *syntax.Subscript) set {
 		return o.item(key, e)
 	case AnyOutput:
 		return set{AnyOutput{}}
+	case stackValue:
+		return union(ev.stackItem(o, keys, e), ev.storedOutside(key))
 	case External:
 		if o.Name == "sys.modules" {
 			return ev.loadedModules(keys, e)

@@ -182,6 +182,8 @@ func (ev *evaluator) use(vals set, kind UseKind, at syntax.Node) {
 	for _, v := range vals {
 		if o, ok := v.(*object); ok {
 			ev.noteUse(o, Use{kind, at})
+		} else if kind == UseRead {
+			usedWhole(v)
 		}
 	}
 }

@@ -23,6 +23,8 @@ func (ev *evaluator) callMethod(m method, c call) set {
 			return nil
 		})
 		return none(c.at)
+	case stackValue:
+		return ev.stackMethod(owner, m.name, c)
 	case *object:
 		return ev.objectMethod(owner, m.name, c)
 	}

@@ -70,7 +70,11 @@ func (w *modelWriter) program(m *model.Program) {
 		w.entry(e.Site, "export "+show(e.Name), "value", show(e.Value))
 	}
 	for _, r := range m.References {
-		w.entry(r.Site, "output "+show(r.Name), "stack", show(r.Stack), "required", r.Required)
+		path := ""
+		for part := r; part != nil && part.Name != nil; part = part.Within {
+			path = "[" + show(part.Name) + "]" + path
+		}
+		w.entry(r.Site, "outputs"+path, "stack", show(r.Stack), "required", r.Required, "whole", r.Whole)
 	}
 	for _, f := range m.Fragments {
 		fmt.Fprintf(w, "fragment %s %s\n", f.Type, show(f.Value))

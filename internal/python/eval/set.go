@@ -191,6 +191,8 @@ func viewOf(v Value) Value {
 			return UserFunc{f.Def, true}
 		}
 		return viewOf(v.function)
+	case stackValue:
+		return Unknown{v.declared}
 	case method, super:
 		return Unknown{}
 	}

@@ -64,6 +64,8 @@ func (s *snapshot) value(v Value) *model.Value {
 			made.Resource, made.Property = v.from.model, v.path
 		}
 		return made
+	case stackValue:
+		usedWhole(v)
 	case AnyOutput:
 		return &model.Value{Output: true}
 	case Core:

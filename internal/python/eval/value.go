@@ -112,8 +112,11 @@ func (f UserFunc) Params() []*syntax.Param {
 
 // IsUnknown reports whether v is Unknown, Declared or not.
 func IsUnknown(v Value) bool {
-	_, ok := v.(Unknown)
-	return ok
+	switch v.(type) {
+	case Unknown, stackValue:
+		return true
+	}
+	return false
 }
 
 // NoneOrigin returns the place that shows that v is or can be None, or nil.

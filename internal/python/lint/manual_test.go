@@ -5,16 +5,21 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules from testdata/rules")
@@ -48,19 +53,20 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	// Further files of the archive lie beside the program.
-	disk := fstest.MapFS{}
-	for _, f := range archive.Files[2:] {
-		disk[f.Name] = &fstest.MapFile{Data: f.Data}
-	}
-	options := lint.Options{Files: evaltest.Disk{MapFS: disk}}
 	wrong, right := string(archive.Files[0].Data), string(archive.Files[1].Data)
-	p, s := evaltest.Single(evaltest.Catalog(t, "current"), right)
-	if findings := lint.File(p, s, options); len(findings) > 0 {
+	// Further files of the archive lie beside the program. With a Pulumi.yaml they are a repository, which the page shows.
+	check, beside := checkProgram, ""
+	if slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "Pulumi.yaml" }) {
+		check = checkRepository
+		for _, f := range archive.Files[2:] {
+			language := map[string]string{".py": "python", ".yaml": "yaml"}[filepath.Ext(f.Name)]
+			beside += fmt.Sprintf("```%s\n# %s\n%s```\n\n", language, f.Name, f.Data)
+		}
+	}
+	if _, findings := check(t, right, archive.Files[2:]); len(findings) > 0 {
 		t.Errorf("right.py has findings: %+v", findings)
 	}
-	p, s = evaltest.Single(evaltest.Catalog(t, "current"), wrong)
-	findings := lint.File(p, s, options)
+	s, findings := check(t, wrong, archive.Files[2:])
 	if len(findings) != 1 || findings[0].Rule != rule.Name || findings[0].Severity != rule.Severity {
 		t.Fatalf("wrong.py has the findings %+v, want one %s", findings, rule.Severity)
 	}
@@ -71,8 +77,38 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 			t.Errorf("the fix gives\n%s\nwant\n%s", got, right)
 		}
 	}
-	return fmt.Sprintf("# %s\n\n%s\n\n```python\n%s```\n\n```text\n%s: %s\n```\n\n%s\n\n```python\n%s```\n\n%s\n",
-		rule.Name, rule.Summary, wrong, rule.Severity, findings[0].Message, remedy, right, strings.TrimSpace(string(archive.Comment)))
+	return fmt.Sprintf("# %s\n\n%s\n\n%s```python\n%s```\n\n```text\n%s: %s\n```\n\n%s\n\n```python\n%s```\n\n%s\n",
+		rule.Name, rule.Summary, beside, wrong, rule.Severity, findings[0].Message, remedy, right, strings.TrimSpace(string(archive.Comment)))
+}
+
+func checkProgram(t *testing.T, source string, beside []txtar.File) (*index.Source, []finding.Finding) {
+	disk := fstest.MapFS{}
+	for _, f := range beside {
+		disk[f.Name] = &fstest.MapFile{Data: f.Data}
+	}
+	p, s := evaltest.Single(evaltest.Catalog(t, "current"), source)
+	return s, lint.File(p, s, lint.Options{Files: evaltest.Disk{MapFS: disk}})
+}
+
+// checkRepository checks source as the __main__.py of a folder, for the rules that look beyond one program.
+func checkRepository(t *testing.T, source string, beside []txtar.File) (*index.Source, []finding.Finding) {
+	dir := t.TempDir()
+	files, err := txtar.FS(&txtar.Archive{Files: append(slices.Clip(beside), txtar.File{Name: "__main__.py", Data: []byte(source)})})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := os.CopyFS(dir, files); err != nil {
+		t.Fatal(err)
+	}
+	f, err := workspace.New(workspace.Options{Dir: dir}).Snapshot(t.Context()).File("__main__.py")
+	if err != nil {
+		t.Fatal(err)
+	}
+	checked, err := service.Check(t.Context(), []*workspace.File{f}, service.CheckOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f.Source, checked[0].Findings
 }
 
 func checkPage(t *testing.T, name, text string) {

@@ -1,0 +1,103 @@
+package service
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/outputs"
+	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
+	"github.com/infra-lsp/infra-lsp/internal/python/stackref"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
+)
+
+// outputsOf returns the projects of a file's repository, with their outputs. It walks the repository, and evaluates
+// nothing until it is asked. f must be no preview.
+func outputsOf(f *workspace.File) *outputs.Repository {
+	type query struct{}
+	return eval.Cached(f.Program, query{}, func() *outputs.Repository {
+		r := &outputs.Repository{}
+		for _, program := range f.RepositoryPrograms() {
+			if program.Name != "" {
+				r.Projects = append(r.Projects, outputsProject(f.Snapshot(), program))
+			}
+		}
+		return r
+	})
+}
+
+func outputsProject(s *workspace.Snapshot, program *project.Program) *outputs.Project {
+	p := &outputs.Project{Name: program.Name, File: program.File, Stacks: sync.OnceValue(func() []outputs.Stack { return outputsStacks(s, program) })}
+	if program.Runtime == "python" {
+		p.Entry = program.Entry
+	}
+	p.Load = func() ([]*model.Program, bool) {
+		entry := pythonFile(s, p.Entry)
+		if entry == nil {
+			return nil, false
+		}
+		return entry.Program.ModelsFrom(entry.Source), entry.Program.HiddenExport(entry.Source) == nil
+	}
+	return p
+}
+
+// pythonFile returns the Python file at path, which may be empty, or nil.
+func pythonFile(s *workspace.Snapshot, path string) *workspace.File {
+	if f, err := s.File(path); path != "" && err == nil && f.Source != nil {
+		return f
+	}
+	return nil
+}
+
+func outputsStacks(s *workspace.Snapshot, program *project.Program) (stacks []outputs.Stack) {
+	entries, _ := s.Disk().ReadDir(program.Dir)
+	for _, entry := range entries {
+		if !project.IsStackFile(entry.Name()) {
+			continue
+		}
+		path := filepath.Join(program.Dir, entry.Name())
+		settings := sync.OnceValue(func() *yaml.Node {
+			if f, err := s.File(path); err == nil {
+				return yaml.Parse(f.Text).Root.Get("config")
+			}
+			return nil
+		})
+		name := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "Pulumi."), filepath.Ext(path))
+		stacks = append(stacks, outputs.Stack{Name: name, File: path, Setting: func(key string) (string, bool) {
+			if v := settings().Get(key); v != nil && v.Kind == yaml.Scalar {
+				return v.Value, true
+			}
+			return "", false
+		}})
+	}
+	return stacks
+}
+
+func stackrefSyntax(f *workspace.File) stackref.Syntax {
+	return stackref.Syntax{Files: func(path string) []*index.Source {
+		if entry := pythonFile(f.Snapshot(), path); entry != nil {
+			return entry.Program.FilesFrom(entry.Source)
+		}
+		return nil
+	}}
+}
+
+// outputFindings checks what a Python file reads from other stacks. A preview has none, since that takes other programs.
+func outputFindings(f *workspace.File) []finding.Finding {
+	if f.IsPreview() || !reports(f, rules.UnknownOutput) && !reports(f, rules.UnknownProject) || !f.Program.MeetsPulumi(f.Source) {
+		return nil
+	}
+	found := outputs.Check(f.Path, f.Program.Models(f.Source), func() *outputs.Repository { return outputsOf(f) }, stackrefSyntax(f))
+	// What is being typed on a broken line is no name yet.
+	return slices.DeleteFunc(found, func(x finding.Finding) bool {
+		return f.Fault != nil && text.LineEnd(f.Text, min(f.Fault.Offset, len(f.Text))) == text.LineEnd(f.Text, x.Span.Start)
+	})
+}

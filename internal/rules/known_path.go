@@ -54,8 +54,35 @@ func (k *knownResources) items(start pathEnd, paths ...knowledge.Path) (ends []p
 }
 
 // values is items without what may not be there.
-func (k *knownResources) values(start pathEnd, paths ...knowledge.Path) []pathEnd {
-	return slices.DeleteFunc(k.items(start, paths...), func(end pathEnd) bool { return end.presence != present })
+func (k *knownResources) values(start pathEnd, paths ...knowledge.Path) (ends []pathEnd) {
+	start.sure = true
+	for _, path := range paths {
+		ends = k.appendValues(ends, &start, path)
+	}
+	return slices.DeleteFunc(ends, func(end pathEnd) bool { return end.presence != present })
+}
+
+// appendValues leaves a path at the first step that finds nothing, as most do.
+func (k *knownResources) appendValues(ends []pathEnd, from *pathEnd, path knowledge.Path) []pathEnd {
+	switch {
+	case from.presence != present:
+		return ends
+	case len(path) == 0:
+		return from.appendItems(ends)
+	case from.object != nil && path[0] != "**" && path[0][0] != '@' &&
+		!slices.ContainsFunc(from.object.Entries, func(e *Entry) bool { return isNamed(e.Property(), path[0]) }):
+		return ends
+	}
+	next := k.step(*from, path[0])
+	for i := range next {
+		ends = k.appendValues(ends, &next[i], path[1:])
+	}
+	return ends
+}
+
+// isNamed reports whether a step stands for p, which may be nil.
+func isNamed(p *catalog.Property, step string) bool {
+	return p != nil && (step == p.Wire || knowledge.Matches(step, p.Name))
 }
 
 // one returns the end of the paths if that is the same in every run, and else an undecided one.
@@ -187,9 +214,8 @@ func (e pathEnd) below(f *model.Field) pathEnd {
 
 func (e pathEnd) properties(step string) (ends []pathEnd) {
 	o := e.object
-	isNamed := func(p *catalog.Property) bool { return knowledge.Matches(step, p.Name) || step == p.Wire }
 	for _, entry := range o.Entries {
-		if property := entry.Property(); property != nil && isNamed(property) {
+		if isNamed(entry.Property(), step) {
 			ends = e.below(entry.Field).appendCases(ends, entry.Values(), entry.Certain)
 		}
 	}
@@ -203,7 +229,7 @@ func (e pathEnd) properties(step string) (ends []pathEnd) {
 		return ends
 	}
 	properties := o.Candidates[0].Properties
-	i := slices.IndexFunc(properties, isNamed)
+	i := slices.IndexFunc(properties, func(p *catalog.Property) bool { return isNamed(p, step) })
 	if i >= 0 && (properties[i].Default != "" || properties[i].EnvDefault) {
 		return []pathEnd{e.as(undecided)}
 	}

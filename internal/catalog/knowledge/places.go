@@ -40,7 +40,7 @@ func (p *Paths) UnmarshalYAML(node *yaml.Node) error {
 
 // Matches reports whether a type or a step with wildcards stands for name.
 func Matches(pattern, name string) bool {
-	if !strings.ContainsAny(pattern, "*?") {
+	if literal := pattern[strings.LastIndexAny(pattern, "*?")+1:]; literal == pattern || !strings.HasSuffix(name, literal) {
 		return pattern == name
 	}
 	matches, _ := path.Match(pattern, name)

@@ -70,9 +70,9 @@ func (ev *evaluator) arriveAt(s *sdkCall) {
 			case it.arg == nil || in.property == nil && !in.keywords && !isOwn:
 				ev.reads = append(ev.reads, deepRead{o, Use{UseUnknown, call{at: s.root}.blame(it)}, false})
 			case in.keywords:
-				d.arrive(o, &trail{inlet: new(in)}, !o.held)
+				d.arrive(o, &trail{inlet: new(in)})
 			default:
-				d.descend(o, &trail{inlet: new(in)}, true)
+				d.descend(o, &trail{inlet: new(in)})
 			}
 		}
 	}
@@ -91,19 +91,19 @@ type descent struct {
 }
 
 // arrive logs that o, and the dicts that it has its keys from, are at the end of a trail.
-func (d *descent) arrive(o *object, t *trail, direct bool) {
+func (d *descent) arrive(o *object, t *trail) {
 	d.walks++
 	for queue := []*object{o}; len(queue) > 0; queue = queue[1:] {
 		if next := queue[0]; next.visit != d.walks {
 			next.visit, next.relevant, queue = d.walks, true, append(queue, next.sources...)
 			d.register(next)
-			next.file.log.arrivals = append(next.file.log.arrivals, arrivalNote{next.view, t, direct && next == o})
+			next.file.log.arrivals = append(next.file.log.arrivals, arrivalNote{next.view, t})
 			d.step(next.at)
 		}
 	}
 }
 
-func (d *descent) descend(o *object, t *trail, direct bool) {
+func (d *descent) descend(o *object, t *trail) {
 	switch d.left--; {
 	case !o.kind.isContainer() || o.attributeOwner != nil:
 		if o.resource == nil && o.kind <= libraryKind {
@@ -117,8 +117,7 @@ func (d *descent) descend(o *object, t *trail, direct bool) {
 		d.reads = append(d.reads, deepRead{o, Use{map[bool]UseKind{true: UseUnknown, false: UseLimit}[o.descending], o.at}, false})
 		return
 	}
-	direct = direct && !o.held
-	d.arrive(o, t, direct)
+	d.arrive(o, t)
 	o.descending = true
 	d.depth++
 	var last *trail
@@ -136,7 +135,7 @@ func (d *descent) descend(o *object, t *trail, direct bool) {
 				d.reads = append(d.reads, deepRead{part, Use{UseUnknown, o.at}, false})
 			} else if !seen.has(part) {
 				seen.addOne(part)
-				d.descend(part, last, direct)
+				d.descend(part, last)
 			}
 		}
 	}

@@ -126,7 +126,7 @@ func (ev *evaluator) truth(v Value) (yes, no bool) {
 	case *object:
 		switch v.kind {
 		case listKind, tupleKind, setKind, dictKind:
-			for _, it := range ev.items(v) {
+			for it := range ev.eachItem(v) {
 				if !it.optional {
 					return true, false
 				}
@@ -291,12 +291,11 @@ func (ev *evaluator) membership(needle, haystack subject) (subject, verdict) {
 			}
 		case *object:
 			if c.kind == dictKind && known {
-				found := ev.entryOf(c, key)
-				return len(found.vals) > 0, !found.present()
+				return ev.hasKey(c, key)
 			}
 			if c.sequence && (known || len(c.entries) <= maxRounds) {
 				no = true
-				for _, it := range ev.items(c) {
+				for it := range ev.eachItem(c) {
 					y, n := equals(v, it.vals)
 					yes, no = yes || y, no && (n || it.optional)
 				}

@@ -48,12 +48,20 @@ func (c call) blame(it item) syntax.Node {
 	return c.at
 }
 
-func (c call) positional() []item {
-	return slices.DeleteFunc(slices.Clone(c.args), func(it item) bool { return !it.isPositional() })
-}
+func (c call) positional() []item { return c.argumentsOf(true) }
+func (c call) keywords() []item   { return c.argumentsOf(false) }
 
-func (c call) keywords() []item {
-	return slices.DeleteFunc(slices.Clone(c.args), item.isPositional)
+// argumentsOf returns a copy of the positional arguments, or of the others.
+func (c call) argumentsOf(positional bool) (items []item) {
+	for i := range c.args {
+		if c.args[i].isPositional() == positional {
+			if items == nil {
+				items = make([]item, 0, len(c.args)-i)
+			}
+			items = append(items, c.args[i])
+		}
+	}
+	return items
 }
 
 // item returns the argument at a position or under a keyword. Either may be left out, as -1 or "".

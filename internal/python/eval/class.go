@@ -19,6 +19,7 @@ type class struct {
 	generated   bool                     // it has an __init__ that sets its fields
 	fields      []field
 	members     []string // of an enum
+	validators  []validator
 	subclasses  set
 }
 
@@ -134,6 +135,11 @@ func (ev *evaluator) setClassAttribute(k *class, it item, binds []syntax.Node) {
 		member := ev.build(instanceKind, UserInstance{k.def}, binds[0], []item{named("name", str(it.key, nil)), named("value", it.vals)})
 		member.declared = isComputed
 		member.class, it.vals, k.members = k, set{member}, append(k.members, it.key)
+	}
+	for _, v := range it.vals {
+		if o, ok := v.(*object); ok && strings.HasSuffix(o.name, "_validator") {
+			k.validators = append(k.validators, validator{o, ev.unpackArguments(o)})
+		}
 	}
 	ev.put(k.object, it, false)
 }

@@ -93,7 +93,7 @@ func (ev *evaluator) escapeMethods(o *object, u Use) {
 	if o.kind == instanceKind {
 		for _, base := range o.class.mro {
 			if k, ok := base.(*object); ok {
-				ev.escapeAs(filter(valuesOf(ev.items(k)), func(v Value) bool { return isData(v) && !isUserInstance(v) }), u)
+				ev.escapeAs(filter(ev.contents(k), func(v Value) bool { return isData(v) && !isUserInstance(v) }), u)
 			}
 		}
 	}
@@ -238,7 +238,7 @@ func (ev *evaluator) callProvider(c call) set {
 
 // markEscaped tells the model of the resources within o, down to a depth, that something unseen may use them.
 func (ev *evaluator) markEscaped(o *object, depth int) {
-	for _, v := range valuesOf(ev.items(o)) {
+	for _, v := range ev.contents(o) {
 		switch inner, ok := v.(*object); {
 		case ok && inner.resource != nil:
 			inner.resource.model.Escaped = true

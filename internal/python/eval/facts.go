@@ -29,7 +29,7 @@ type objectFacts struct {
 	uses     []Use
 	holders  []holding
 	parts    []partNote
-	owners   []partNote
+	owners   []ownerNote
 	arrivals []arrivalNote
 	isDict   bool
 }
@@ -147,7 +147,7 @@ func (f *facts) mergeObjects() {
 	eachOnce(f.logs, func(l *log) []useNote { return l.uses }, func(n useNote) { of(n.of).uses = append(of(n.of).uses, n.Use) })
 	eachOnce(f.logs, func(l *log) []holdNote { return l.holds }, func(n holdNote) { of(n.of).holders = append(of(n.of).holders, n.holding) })
 	eachOnce(f.logs, func(l *log) []partNote { return l.parts }, func(n partNote) { of(n.container).parts = append(of(n.container).parts, n) })
-	eachOnce(f.logs, func(l *log) []partNote { return l.owners }, func(n partNote) { of(n.part).owners = append(of(n.part).owners, n) })
+	eachOnce(f.logs, func(l *log) []ownerNote { return l.owners }, func(n ownerNote) { of(n.part).owners = append(of(n.part).owners, n) })
 	for _, l := range f.logs {
 		for _, n := range l.arrivals {
 			of(n.of).arrivals = append(of(n.of).arrivals, n)

@@ -121,30 +121,37 @@ func (ev *evaluator) logObjects() {
 			add(p.object)
 		}
 	}
+	logged := map[partNote]bool{}
 	for _, o := range relevant {
-		ev.logObject(o)
+		ev.logObject(o, logged)
 	}
 }
 
-func (ev *evaluator) logObject(o *object) {
+func (ev *evaluator) logObject(o *object, logged map[partNote]bool) {
 	l := o.file.log
 	for _, h := range o.holders {
 		l.holds = appendNew(l.holds, holdNote{o.view, h})
 	}
 	for _, p := range o.parents {
 		if p.object.kind.isContainer() && p.object.view != o.view {
-			l.owners = appendNew(l.owners, partNote{p.object.view, o.view, stepOf(p.object, p.entry), p.direct})
+			l.owners = appendNew(l.owners, ownerNote{p.object.view, o.view, stepOf(p.object, p.entry), p.direct})
 		}
 	}
 	if o.kind == argsKind {
 		return // its fields are expressions of its call
 	}
+	logPart := func(e *entry, part Value) {
+		step := stepOf(o, e)
+		if note := (partNote{o.view, part, step.Key, int32(step.Index), step.Kind, step.Known}); !logged[note] {
+			logged[note], l.parts = true, append(l.parts, note)
+		}
+	}
 	for _, e := range o.entries {
 		for _, v := range e.ever() {
-			l.parts = appendNew(l.parts, partNote{container: o.view, part: viewOf(v), step: stepOf(o, e)})
+			logPart(e, viewOf(v))
 		}
 	}
 	if o.escapedBy.Node != nil {
-		l.parts = appendNew(l.parts, partNote{container: o.view, part: Unknown{}, step: stepOf(o, &entry{})})
+		logPart(&entry{}, Unknown{})
 	}
 }

@@ -117,7 +117,7 @@ func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step,
 			path = t.step.before(path)
 		}
 		for _, place := range r.placesAt(t.inlet, path) {
-			if place.Direct = arrival.direct; !seen[place] {
+			if !seen[place] {
 				seen[place], flow.Sinks = true, append(flow.Sinks, place)
 			}
 		}
@@ -184,7 +184,7 @@ func (r *Resolver) placesInArgs(step Step, path *Step) []Sink {
 	}
 	property := step.Class.ByName(step.Key)
 	within, _ := step.In.(*syntax.Call)
-	return r.descend(nil, Sink{Type: property.Type, Property: property, Owner: step.Class, Within: within, InArgsOnly: true}, path)
+	return r.descend(nil, Sink{Type: property.Type, Property: property, Owner: step.Class, Within: within}, path)
 }
 
 // ascend follows e out through the literals and Args calls that it is written in. It returns the places that it
@@ -222,11 +222,7 @@ func (r *Resolver) ascend(e syntax.Expr) (places []Sink, outermost syntax.Expr, 
 				return nil, outermost, path
 			}
 			if callee.Kind != ArgsCall {
-				places = r.placesAt(&inlet{root: call, callee: callee, arg: p, property: callee.Property(p)}, path)
-				for i := range places {
-					places[i].Direct = true
-				}
-				return places, nil, nil
+				return r.placesAt(&inlet{root: call, callee: callee, arg: p, property: callee.Property(p)}, path), nil, nil
 			}
 			step, at = Step{Kind: InArgs, Key: p.Keyword.Text, Known: true, In: call, Class: callee.Params}, call
 		default:

@@ -183,7 +183,7 @@ func (ev *evaluator) mergedCall(o *object, params []set, at syntax.Node, yields 
 		}
 	}
 	if yields != m.yields {
-		ev.push(yields, anyNumberOf(valuesOf(ev.items(m.yields))))
+		ev.push(yields, anyNumberOf(ev.contents(m.yields)))
 	}
 	return m.result
 }
@@ -268,7 +268,7 @@ func isStubDef(def *syntax.FuncDef) bool {
 	if len(def.Body) == 0 || len(def.Body) > 2 {
 		return false
 	}
-	isAbstract := slices.ContainsFunc(def.Decorators, func(d syntax.Expr) bool { return syntax.LastName(d) == "abstractmethod" })
+	isAbstract := hasDecorator(def, "abstractmethod")
 	switch last := def.Body[len(def.Body)-1].(type) {
 	case *syntax.ExprStmt:
 		c, _ := last.Value.(*syntax.Const)

@@ -88,10 +88,19 @@ func (ev *evaluator) entryOf(o *object, key string) content {
 	if ev.isOpen(o) {
 		found.vals, found.flags = union(union(found.vals, unknown), ev.storedOutside(key)), absent
 		if o.kind == dictKind && len(o.entries) <= maxRounds { // it may have moved a None from one key to another
-			found.vals = union(found.vals, filter(valuesOf(ev.items(o)), isNone))
+			found.vals = union(found.vals, filter(ev.contents(o), isNone))
 		}
 	}
 	return found
+}
+
+// hasKey says whether a dict can have key, and whether it can lack it.
+func (ev *evaluator) hasKey(o *object, key string) (yes, no bool) {
+	own, open := ev.ownEntry(o, key), ev.isOpen(o)
+	return open || len(own.vals) > 0 || slices.ContainsFunc(o.computed, func(e *entry) bool {
+		ev.steps++
+		return mayBeKey(e.keys, key) && len(ev.read(&e.cell).vals) > 0
+	}), open || !own.present()
 }
 
 // find returns what a dict has under any of keys.
@@ -106,7 +115,7 @@ func (ev *evaluator) find(o *object, keys set) content {
 			continue
 		}
 		found.flags |= absent
-		for _, it := range ev.items(o) {
+		for it := range ev.eachItem(o) {
 			if !it.keyed || mayBeKey(set{k}, it.key) {
 				all.addSet(it.vals)
 			}
@@ -150,7 +159,7 @@ func (ev *evaluator) getItem(owner Value, keys set, e *syntax.Subscript) set {
 		case o.kind == classKind && !o.class.enum: // a generic class
 			return set{o}
 		case o.sequence && sliced:
-			return set{ev.container(o.kind, e, "", []item{anyNumberOf(valuesOf(ev.items(o)))})}
+			return set{ev.container(o.kind, e, "", []item{anyNumberOf(ev.contents(o))})}
 		}
 		if result, ok := ev.callHook(o, "__getitem__", e, keys); ok {
 			return result

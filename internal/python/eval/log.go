@@ -12,7 +12,8 @@ import (
 type file struct {
 	source        *index.Source
 	symbols       []*index.Symbol
-	marks         []mark // by the serial of a node
+	marks         []mark  // by the serial of a node
+	earlier       []int32 // for each of log.values, the mark.last that it has replaced
 	log           *log
 	reachesPulumi bool
 }
@@ -27,8 +28,8 @@ type log struct {
 	values     []valueNote
 	uses       []useNote
 	holds      []holdNote
-	parts      []partNote // of a container
-	owners     []partNote // of what is in one
+	parts      []partNote
+	owners     []ownerNote
 	arrivals   []arrivalNote
 	held       []heldNote
 	options    []optionsNote
@@ -65,13 +66,19 @@ type (
 	}
 	partNote struct {
 		container, part Value
+		key             string
+		index           int32
+		kind            StepKind
+		known           bool
+	}
+	ownerNote struct {
+		container, part Value
 		step            Step
 		direct          bool
 	}
 	arrivalNote struct {
-		of     Value
-		trail  *trail
-		direct bool
+		of    Value
+		trail *trail
 	}
 	heldNote struct {
 		Holder
@@ -134,6 +141,9 @@ func (ev *evaluator) rank() rank {
 	return liveRank
 }
 
+// maxRecalled is how many of a node's last notes a new one is compared with.
+const maxRecalled = 4
+
 // record notes that n, a node of the running file, has vals.
 func (ev *evaluator) record(n syntax.Node, vals set) {
 	if ev.silent || ev.floor != 0 || len(vals) == 0 {
@@ -147,13 +157,13 @@ func (ev *evaluator) record(n syntax.Node, vals set) {
 		}
 	}
 	m, rank := &f.marks[n.Serial()], ev.rank()
-	if ev.steps += len(vals) / 8; m.last > 0 {
-		last := &f.log.values[m.last-1]
-		if last.rank <= rank && slices.EqualFunc(last.vals, vals, func(view, v Value) bool { return view == viewOf(v) }) {
+	ev.steps += len(vals) / 8
+	for i, tried := m.last, 0; i > 0 && tried < maxRecalled; i, tried = f.earlier[i-1], tried+1 {
+		if note := &f.log.values[i-1]; note.rank <= rank && slices.EqualFunc(note.vals, vals, hasView) {
 			return
 		}
 	}
-	f.log.values = append(f.log.values, valueNote{int32(n.Serial()), rank, ev.region == nil, views(vals)})
+	f.log.values, f.earlier = append(f.log.values, valueNote{int32(n.Serial()), rank, ev.region == nil, views(vals)}), append(f.earlier, m.last)
 	m.last = int32(len(f.log.values))
 }
 

@@ -179,7 +179,7 @@ func (ev *evaluator) sequenceMethod(o *object, name string, c call) (set, bool) 
 	case "append":
 		ev.push(o, item{slot: slot{valueAt: first.valueAt}, vals: first.vals})
 	case "extend":
-		ev.extend(o, ev.iterate(first.vals, c.blame(first)), c.at)
+		ev.push(o, ev.iterate(first.vals, c.blame(first))...)
 	case "add":
 		ev.inspect(first.vals, c.blame(first))
 		ev.push(o, anyNumberOf(first.vals))
@@ -196,11 +196,11 @@ func (ev *evaluator) sequenceMethod(o *object, name string, c call) (set, bool) 
 		ev.reorder(o)
 	case "sort", "reverse":
 		if name == "sort" {
-			ev.compare(valuesOf(ev.items(o)), c)
+			ev.compare(ev.contents(o), c)
 		}
 		ev.reorder(o)
 	case "pop", "popleft":
-		vals := valuesOf(ev.items(o))
+		vals := ev.contents(o)
 		ev.loosen(o)
 		return vals, true
 	case "remove", "discard", "clear":
@@ -223,9 +223,4 @@ func (ev *evaluator) reorder(o *object) {
 	ev.forget(o, slot{})
 	ev.mark(o, reordered)
 	o.touchedAt = ev.tick()
-}
-
-func (ev *evaluator) extend(o *object, items []item, at syntax.Node) {
-	ev.step(at)
-	ev.push(o, items...)
 }

@@ -80,7 +80,7 @@ func (ev *evaluator) listed(option item, c call) []item {
 	if o, ok := only[*object](option.vals); !ok || !o.sequence || o.kind == outputKind {
 		return []item{anyNumberOf(each(option.vals, func(v Value) set {
 			if o, ok := v.(*object); ok && o.kind <= dictKind {
-				return valuesOf(ev.items(o))
+				return ev.contents(o)
 			}
 			return set{v}
 		}))}

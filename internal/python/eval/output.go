@@ -93,7 +93,7 @@ func (r resolution) values(vals set, deep bool) set {
 			case v.kind == outputKind && !r.open[v]:
 				r.open[v] = true
 				defer delete(r.open, v)
-				return r.values(valuesOf(r.items(v)), deep || v.deep)
+				return r.values(r.contents(v), deep || v.deep)
 			case v.kind == outputKind:
 				return nil
 			case deep && v.kind <= argsKind && v.kind != iteratorKind:

@@ -78,12 +78,18 @@ func isBefore(ev *evaluator, settings call) bool {
 	return mode == "before" || mode == "wrap" || ev.mayBeTrue(settings.arg(-1, "pre"))
 }
 
+// validator is a method under one of pydantic's decorators, with what that was given.
+type validator struct {
+	*object
+	settings call
+}
+
 func (ev *evaluator) eachValidator(k *class, name string, f func(functions set, settings call)) {
 	for _, base := range slices.Backward(k.mro) {
 		if owner, ok := base.(*object); ok {
-			for _, e := range owner.entries {
-				if o, ok := only[*object](e.vals); ok && o.name == name {
-					f(ev.lookup(o, "get").vals, ev.unpackArguments(o))
+			for _, v := range owner.class.validators {
+				if v.name == name {
+					f(ev.lookup(v.object, "get").vals, v.settings)
 				}
 			}
 		}
@@ -153,7 +159,7 @@ func (ev *evaluator) validate(self *object, f field, vals set, at syntax.Node) s
 func (ev *evaluator) holdsDict(v Value, depth int) bool {
 	o, ok := v.(*object)
 	return ok && (o.kind == dictKind && len(o.entries) > 0 || o.sequence && depth > 0 &&
-		slices.ContainsFunc(valuesOf(ev.items(o)), func(inner Value) bool { return ev.holdsDict(inner, depth-1) }))
+		slices.ContainsFunc(ev.contents(o), func(inner Value) bool { return ev.holdsDict(inner, depth-1) }))
 }
 
 // noteValidated notes that pydantic reads the annotations of k, and so those of the dataclasses that they name.

@@ -63,9 +63,17 @@ func (s scalar) widened() scalar {
 	return scalar{kind: s.kind}
 }
 
-func (s scalar) view() Value {
+// isWritten reports whether a literal or an operator gives s.
+func (s scalar) isWritten() bool {
 	switch s.at.(type) {
 	case *syntax.Str, *syntax.Const, *syntax.Binary, *syntax.Unary, *syntax.Compare:
+		return true
+	}
+	return false
+}
+
+func (s scalar) view() Value {
+	if s.isWritten() {
 		return Literal{s.at}
 	}
 	return Plain{}

@@ -199,12 +199,25 @@ func viewOf(v Value) Value {
 	return v
 }
 
+// hasView reports whether view stands for v. Unlike viewOf, it allocates nothing for a constant.
+func hasView(view, v Value) bool {
+	if s, ok := v.(scalar); ok {
+		literal, _ := view.(Literal)
+		return s.isWritten() && literal.Expr == s.at || !s.isWritten() && view == Plain{}
+	}
+	return view == viewOf(v)
+}
+
 // views returns the view of each value. It may have repeats.
 func views(s set) set {
 	if len(s) == 1 {
 		switch v := s[0].(type) {
 		case *object:
 			return v.viewed()
+		case scalar:
+			if !v.isWritten() {
+				return plain
+			}
 		case Member, Core, External, Unknown, Plain:
 			return s
 		}

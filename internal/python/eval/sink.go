@@ -14,7 +14,7 @@ type Sink struct {
 	Property *catalog.Property // the nearest property above it, or nil
 	Owner    *catalog.Object   // the object that has Property
 
-	Root   *syntax.Call      // the call of a resource, its get or a function; nil for Annotation and InArgsOnly
+	Root   *syntax.Call      // the call of a resource, its get or a function; nil where only an annotation or an Args call gives the place
 	Callee *Callee           // what Root runs
 	Arg    *syntax.Arg       // the argument of Root that has the value
 	Input  *catalog.Property // the property that Arg sets
@@ -29,7 +29,6 @@ type Sink struct {
 
 	Provider bool // under Provider(...), where objects are sent as JSON text
 	InTuple  bool // a tuple lies between Root and the value
-	Direct   bool // written in place, with no variable or function between
 	// Union is the outermost union of objects that has a dict around the value, and UnionDict that
 	// dict if it is a display. The runtime translates such a dict only while all of it, this value
 	// included, matches one member under Python names.
@@ -39,9 +38,8 @@ type Sink struct {
 	Keywords bool
 	// OwnArgs marks a resource's own Args object, passed to that resource.
 	OwnArgs bool
-	// Annotation marks a place that only an annotation gives, and InArgsOnly one that only an Args call
-	// around the value gives. Expected returns them; Flow does not.
-	Annotation, InArgsOnly bool
+	// Annotation marks a place that only an annotation gives. Expected returns it; Flow does not.
+	Annotation bool
 }
 
 // Objects returns the object types that e is expected to have. A union gives each of its members,

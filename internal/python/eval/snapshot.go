@@ -24,8 +24,11 @@ func (ev *evaluator) snapshotOf(vals set, sent bool) *model.Value {
 }
 
 func (ev *evaluator) snapshotKeywords(items []item, at syntax.Node) *model.Value {
-	v := &model.Value{Kind: model.Object, At: ev.locate(at)}
-	(&snapshot{evaluator: ev, sent: true}).addFields(v, withoutRepeats(slices.Clone(items)))
+	v := &model.Value{Kind: model.Object, At: ev.locate(at), Fields: make([]*model.Field, 0, len(items))}
+	s := &snapshot{evaluator: ev, sent: true}
+	for _, it := range withoutRepeats(slices.Clone(items)) {
+		s.addField(v, it)
+	}
 	return v
 }
 
@@ -160,7 +163,7 @@ func (s *snapshot) object(o *object) *model.Value {
 		s.addEntries(made, o)
 	case o.kind == argsKind:
 		made.Kind, made.Args = model.Object, o.args
-		s.addFields(made, s.argsFields(o))
+		s.addArgsFields(made, o)
 	case assetParameters[o.name] != "":
 		made.Kind, made.Class = model.Asset, o.name
 		made.Items = []*model.Value{s.values(s.lookup(o, assetParameters[o.name]).vals)}
@@ -181,7 +184,7 @@ func (s *snapshot) object(o *object) *model.Value {
 }
 
 func (s *snapshot) output(o *object, at model.Location) *model.Value {
-	inner := s.values(valuesOf(s.items(o)))
+	inner := s.values(s.contents(o))
 	if !IsOutput(o.view) { // a coroutine
 		return inner
 	}
@@ -206,7 +209,8 @@ func (s *snapshot) addItems(list *model.Value, o *object) {
 	if list.Open = s.isOpen(o); list.Open {
 		return
 	}
-	for _, it := range s.items(o) {
+	list.Items = make([]*model.Value, 0, len(o.entries))
+	for it := range s.eachItem(o) {
 		v := s.values(it.vals)
 		if !it.isExact() {
 			optional := *v
@@ -218,42 +222,40 @@ func (s *snapshot) addItems(list *model.Value, o *object) {
 }
 
 func (s *snapshot) addEntries(dict *model.Value, o *object) {
-	items, open := s.items(o), s.isOpen(o)
-	for i, it := range items {
+	dict.Fields = make([]*model.Field, 0, len(o.entries))
+	open := s.isOpen(o)
+	for it := range s.eachItem(o) {
 		if open {
-			items[i].vals = unknown
+			it.vals = unknown
 		} else if it.keyed && len(o.computed) > 0 {
-			items[i].vals = s.lookup(o, it.key).vals
+			it.vals = s.lookup(o, it.key).vals
 		}
+		s.addField(dict, it)
 	}
-	s.addFields(dict, items)
 }
 
-// argsFields returns the keywords that an Args object was made with, and the fields that were set on it.
-func (s *snapshot) argsFields(o *object) (items []item) {
+// addArgsFields adds the keywords that an Args object was made with, and the fields that were set on it.
+func (s *snapshot) addArgsFields(args *model.Value, o *object) {
+	args.Fields = make([]*model.Field, 0, len(o.entries))
 	for _, e := range o.entries {
 		if v := s.read(&e.cell); (len(v.vals) > 0 || v.present()) && (e.arg != nil || !e.keyed || o.args.ByName(e.key) != nil) {
-			items = append(items, item{e.slot, v.vals, !v.present()})
+			s.addField(args, item{e.slot, v.vals, !v.present()})
 		}
 	}
 	s.depend(o.storage, &o.shape)
-	return items
 }
 
-func (s *snapshot) addFields(v *model.Value, items []item) {
-	v.Fields = make([]*model.Field, 0, len(items))
-	for _, it := range items {
-		if !it.keyed || strings.HasPrefix(it.key, gap) {
-			v.Open = true
-			continue
-		}
-		f := s.field(it)
-		for earlier := it.overridden; earlier != nil; earlier = earlier.overridden {
-			f.Overridden = append(f.Overridden, s.field(*earlier))
-		}
-		slices.Reverse(f.Overridden)
-		v.Fields = append(v.Fields, f)
+func (s *snapshot) addField(v *model.Value, it item) {
+	if !it.keyed || strings.HasPrefix(it.key, gap) {
+		v.Open = true
+		return
 	}
+	f := s.field(it)
+	for earlier := it.overridden; earlier != nil; earlier = earlier.overridden {
+		f.Overridden = append(f.Overridden, s.field(*earlier))
+	}
+	slices.Reverse(f.Overridden)
+	v.Fields = append(v.Fields, f)
 }
 
 func (s *snapshot) field(it item) *model.Field {

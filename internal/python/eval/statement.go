@@ -242,7 +242,7 @@ func (ev *evaluator) augment(s *syntax.AugAssign) {
 	vals := ev.choose(WithoutNone(old), s, func(v Value) set {
 		switch o, _ := v.(*object); {
 		case o != nil && o.kind == listKind && s.Op == "+":
-			ev.extend(o, ev.iterate(operand, s.Value), s.Value)
+			ev.push(o, ev.iterate(operand, s.Value)...)
 		case o != nil && o.kind == dictKind && s.Op == "|":
 			ev.update(o, operand, s.Value)
 		case o != nil && o.kind == listKind:

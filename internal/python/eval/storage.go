@@ -1,6 +1,9 @@
 package eval
 
 import (
+	"iter"
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -28,8 +31,8 @@ type storage struct {
 // slot says what an item is, besides its value.
 type slot struct {
 	key      string // see keyOf
+	keys     set    // the key as a value; nil for a keyword or an attribute
 	keyed    bool
-	keys     set  // the key as a value; nil for a keyword or an attribute
 	many     bool // it stands for any number of items
 	direct   bool // it is stored without regard to __setattr__
 	replaces bool // another item had its key before
@@ -148,31 +151,47 @@ func (ev *evaluator) mark(o *object, f flags) {
 // isOpen reports whether unknown code may have changed o.
 func (ev *evaluator) isOpen(o *object) bool { return o.kind != tupleKind && ev.has(o, escaped) }
 
-// items returns what o holds. The caller may change the slice.
-func (ev *evaluator) items(o *object) []item {
-	ev.depend(o.storage, &o.shape)
-	ev.steps += len(o.entries)
-	open, unordered := ev.isOpen(o), o.sequence && ev.has(o, reordered)
-	items := make([]item, 0, len(o.entries)+1)
-	for _, e := range o.entries {
-		v := ev.read(&e.cell)
-		if len(v.vals) == 0 && !v.present() {
-			continue
+// eachItem yields what o holds.
+func (ev *evaluator) eachItem(o *object) iter.Seq[item] {
+	return func(yield func(item) bool) {
+		ev.depend(o.storage, &o.shape)
+		ev.steps += len(o.entries)
+		open, unordered := ev.isOpen(o), o.sequence && ev.has(o, reordered)
+		for _, e := range o.entries {
+			v := ev.read(&e.cell)
+			if len(v.vals) == 0 && !v.present() {
+				continue
+			}
+			it := item{e.slot, v.vals, !v.present()}
+			if it.many = it.many || unordered; open {
+				it.vals, it.optional, it.many = union(it.vals, unknown), true, it.many || o.sequence
+			}
+			if !yield(it) {
+				return
+			}
 		}
-		it := item{e.slot, v.vals, !v.present()}
-		if it.many = it.many || unordered; open {
-			it.vals, it.optional, it.many = union(it.vals, unknown), true, it.many || o.sequence
+		if open {
+			yield(unknownItem)
 		}
-		items = append(items, it)
 	}
-	if open {
-		items = append(items, unknownItem)
-	}
-	return items
 }
 
-// lookup returns what a mapping has under key. It is absent too unless the key is certainly there.
-func (ev *evaluator) lookup(o *object, key string) content {
+// items returns what o holds. The caller may change the slice.
+func (ev *evaluator) items(o *object) []item {
+	return slices.AppendSeq(make([]item, 0, len(o.entries)), ev.eachItem(o))
+}
+
+// contents returns the values of all that o holds.
+func (ev *evaluator) contents(o *object) set {
+	var all builder
+	for it := range ev.eachItem(o) {
+		all.addSet(it.vals)
+	}
+	return all.list
+}
+
+// ownEntry returns what has been stored in a mapping under key itself, and not under a computed key.
+func (ev *evaluator) ownEntry(o *object, key string) content {
 	found := content{flags: absent}
 	if e := o.find(key); e != nil {
 		found = ev.read(&e.cell)
@@ -180,11 +199,20 @@ func (ev *evaluator) lookup(o *object, key string) content {
 		found = ev.read(&ev.entryAt(o, key).cell)
 	}
 	ev.depend(o.storage, &o.anyKey)
+	return found
+}
+
+// lookup returns what a mapping has under key. It is absent too unless the key is certainly there.
+func (ev *evaluator) lookup(o *object, key string) content {
+	found := ev.ownEntry(o, key)
+	all := builder{list: found.vals}
 	for _, e := range o.computed {
 		if ev.steps++; (!found.present() || e.storedAt > found.since) && mayBeKey(e.keys, key) {
-			found.vals = union(found.vals, ev.read(&e.cell).vals)
+			all.addSet(ev.read(&e.cell).vals)
 		}
 	}
+	ev.steps += (len(all.list) - len(found.vals)) / 4
+	found.vals = all.list
 	return found
 }
 
@@ -225,7 +253,7 @@ func (ev *evaluator) push(o *object, items ...item) {
 	o.grewAt = ev.tick()
 	for _, it := range items {
 		if ev.isLate(&o.own) {
-			known := valuesOf(ev.items(o))
+			known := ev.contents(o)
 			it.vals = union(known, it.vals)[len(known):]
 		}
 		if ev.summaries != nil {

@@ -20,7 +20,7 @@ func (ev *evaluator) transformationsFor(opts, parents set, at syntax.Node) set {
 	for _, v := range WithoutNone(ev.fieldOf(opts, "transformations")) {
 		// Options that are unknown as a whole have those that unknown code has been given.
 		if o, ok := v.(*object); ok {
-			all.addSet(valuesOf(ev.items(o)))
+			all.addSet(ev.contents(o))
 		} else if !slices.ContainsFunc(opts, ev.hasUnknownOptions) {
 			all.add(v)
 		}

@@ -48,7 +48,7 @@ func (ev *evaluator) nonesIn(vals set) set {
 		}
 		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.kind <= instanceKind && o.kind != argsKind && o.resource == nil {
 			o.visit = ev.walks
-			for _, it := range ev.items(o) {
+			for it := range ev.eachItem(o) {
 				queue = append(queue, it.vals...)
 			}
 		}

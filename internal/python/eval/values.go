@@ -108,14 +108,6 @@ func (r *Resolver) Occasions(e syntax.Expr) (occasions [][]Value) {
 	return append(f.bySerial[int32(e.Serial())], all)
 }
 
-// ArgumentValues returns what the Argument of call can be, or nil if there is none.
-func (r *Resolver) ArgumentValues(call *syntax.Call, position int, keyword string) []Value {
-	if arg := syntax.Argument(call, position, keyword); arg != nil {
-		return r.Values(arg)
-	}
-	return nil
-}
-
 // StringValue returns the text of e if it is a plain string literal.
 func (r *Resolver) StringValue(e syntax.Expr) (string, bool) {
 	if s, ok := e.(*syntax.Str); ok {
@@ -180,7 +172,7 @@ func (r *Resolver) Within(containers []Value, path *Step) []Value {
 func (r *Resolver) parts(container Value, step Step) set {
 	var found builder
 	for _, note := range r.object(container).parts {
-		if note.step.Kind == step.Kind && note.step.mayBe(step) {
+		if note.kind == step.Kind && step.mayBe(Step{Index: int(note.index), Key: note.key, Known: note.known}) {
 			found.addOne(note.part)
 		}
 	}

@@ -2,6 +2,7 @@ package eval
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -74,12 +75,15 @@ func (ev *evaluator) callCached(o *object, functions set, c call) set {
 	for _, it := range c.args {
 		ev.inspect(it.vals, c.blame(it))
 		part, isConstant := constantKey(it.vals)
+		if same, ok := only[*object](it.vals); ok && same.kind >= outputKind && same.class == nil && !same.multiple && ev.loop == nil { // hashed by identity
+			part, isConstant = symbolic(strconv.Itoa(int(same.own.born))), true
+		}
 		key.WriteString(it.key + "=" + part + gap)
 		known = known && isConstant && it.isExact()
 	}
 	result := named("result "+key.String(), nil)
 	var earlier builder
-	for _, it := range ev.items(o) {
+	for it := range ev.eachItem(o) {
 		switch {
 		case known && it.key == result.key && !it.optional && !o.multiple:
 			return it.vals

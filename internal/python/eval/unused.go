@@ -46,15 +46,16 @@ func (ev *evaluator) runPostponed() {
 	final := ev.save()
 	for len(ev.postponed) > 0 {
 		p := ev.postponed[0]
-		if ev.postponed = ev.postponed[1:]; p.reachable() {
-			ev.restore(p.state)
+		if ev.postponed = ev.postponed[1:]; !p.reachable() {
+			p.state = final
 		}
+		ev.restore(p.state)
 		ev.hypothetically(p.use.Node, func() {
 			ev.escaping, ev.root = ev.escaping+1, true
 			ev.escapeAs(p.run(), p.use)
 		})
-		ev.restore(final)
 	}
+	ev.restore(final)
 }
 
 // runUnused evaluates each function and method of a module that has not been called, from its annotations.

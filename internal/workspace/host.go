@@ -33,6 +33,8 @@ type previewKey struct {
 
 func (h *host) Source(path string) *index.Source { return h.snapshot.content(path).parsed().source }
 
+func (h *host) Outline(path string) *index.Outline { return h.snapshot.content(path).outline() }
+
 func (h *host) Catalog(path string) catalog.Catalog {
 	return h.catalogOf(h.snapshot.finder.For(path))
 }

@@ -178,11 +178,11 @@ func (s *Snapshot) content(path string) *content {
 	}
 	return s.contents.Get(n.real, func() *content {
 		settled := filestate.Settled(n.info)
-		c := s.workspace.files.load(path, n.real, n.info)
+		f := s.workspace.files.load(path, n.real, n.info)
 		if !settled {
-			s.disk.addCheck(func() bool { return !c.isData && c.parsed().disk != nil && c.parsed().disk.Unchanged() })
+			s.disk.addCheck(func() bool { return f.decoded != nil && f.disk.Unchanged() })
 		}
-		return c
+		return f.content
 	})
 }
 

@@ -25,22 +25,42 @@ const (
 	previewSteps = 10_000
 )
 
-func (ev *evaluator) allowHypothetical() {
-	each, total := hypotheticalAllowance, hypotheticalTotal
-	if ev.program.preview != nil {
-		each, total = previewSteps, previewSteps
-	} else if isTest(ev.job.source) {
-		each, total = each/testShare, total/testShare
-	} else if ev.program.imports.UsesPulumi(ev.job.source.Path) {
-		each, total = each*pulumiShare, total+each*pulumiShare
+// policy is how much a job spends on code that may deploy nothing.
+type policy struct {
+	each, total int // on code that nothing calls: each time that it is entered, and in all
+	top         int // on the top level of the job's own file; 0 leaves that to the budget
+	// lenient says that a call which is not followed blocks no rewrite, and is not reported.
+	lenient bool
+	// test says that the job's framework calls the functions of tests alone, whatever else it is handed.
+	test bool
+}
+
+func (p *Program) policyOf(s *index.Source) policy {
+	switch {
+	case p.preview != nil:
+		return policy{each: previewSteps, total: previewSteps, lenient: true, test: isTest(s.Path)}
+	case isTest(s.Path): // it deploys nothing
+		total := hypotheticalTotal / testShare
+		return policy{each: hypotheticalAllowance / testShare, total: total, top: total, lenient: true, test: true}
+	case p.imports.UsesPulumi(s.Path):
+		return policy{each: hypotheticalAllowance * pulumiShare, total: hypotheticalTotal + hypotheticalAllowance*pulumiShare}
 	}
-	ev.allow(max(1, min(each, total-ev.hypotheticalSteps)))
+	return policy{each: hypotheticalAllowance, total: hypotheticalTotal}
 }
 
 // isTest recognises a file that pytest would collect.
-func isTest(s *index.Source) bool {
-	name := filepath.Base(s.Path)
+func isTest(path string) bool {
+	name := filepath.Base(path)
 	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test.py") || name == "conftest.py"
+}
+
+// mayCallUnseen reports whether code of f, which may be nil, is run although nothing is seen to call it.
+func (ev *evaluator) mayCallUnseen(f *file) bool {
+	return !ev.policy.test || f != nil && isTest(f.source.Path)
+}
+
+func (ev *evaluator) allowHypothetical() {
+	ev.allow(max(1, min(ev.policy.each, ev.policy.total-ev.hypotheticalSteps)))
 }
 
 func (ev *evaluator) allow(steps int) {
@@ -55,10 +75,25 @@ func (ev *evaluator) allow(steps int) {
 	}
 }
 
-// skipCall stands for a call that is not followed. A test deploys nothing, so there it blocks no rewrite.
+// isPastAllowance reports whether a call is not to be followed. The first None that a parameter gets is
+// followed even so, since nothing else would show that to the Args calls which it reaches.
+func (ev *evaluator) isPastAllowance(f *function, params []set) bool {
+	if ev.allowance == 0 || ev.steps <= ev.allowance || ev.root {
+		return false
+	}
+	past := true
+	for i, p := range syntax.ParamsOf(f.def) {
+		if !ev.policy.lenient && !ev.silent && ev.floor == 0 && f.frame.file.reachesPulumi && slices.ContainsFunc(params[i], isNone) && !ev.gotNone[p] {
+			ev.gotNone[p], past = true, false
+		}
+	}
+	return past
+}
+
+// skipCall stands for a call that is not followed.
 func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields *object) set {
 	anything := unknown
-	if !isTest(ev.job.source) && ev.program.preview == nil {
+	if !ev.policy.lenient {
 		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
 		anything = ev.blurred(none(at), at)
 		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && ev.program.imports.UsesPulumi(f.frame.file.source.Path) {

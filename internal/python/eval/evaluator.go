@@ -15,6 +15,7 @@ import (
 type evaluator struct {
 	program *Program
 	job     job
+	policy  policy
 	result  *evaluation
 
 	state
@@ -46,10 +47,11 @@ type evaluator struct {
 	owners           set           // what the attribute, item or get that was evaluated last was read from
 
 	order          []*file
-	byTree         map[syntax.Node]*file
+	byTree         map[uint32]*file
 	modules        map[string]*cell
 	main           *object
 	called         map[syntax.Node]bool
+	gotNone        map[*syntax.Param]bool // see isPastAllowance
 	escapedMethods map[bound]*cell
 	contexts       map[callPath]*callPath
 	classes        map[*syntax.ClassDef]*class
@@ -176,7 +178,7 @@ func (p *Program) evaluate(j job) *evaluation {
 
 func newEvaluation(j job) *evaluation {
 	e := &evaluation{model: &model.Program{Entry: j.source.Path}, partial: &model.Program{Entry: j.source.Path, Partial: true}}
-	e.model.Test = isTest(j.source) || slices.ContainsFunc(j.source.Calls(), func(c *syntax.Call) bool { return syntax.LastName(c.Func) == "set_mocks" })
+	e.model.Test = isTest(j.source.Path) || slices.ContainsFunc(j.source.Calls(), func(c *syntax.Call) bool { return syntax.LastName(c.Func) == "set_mocks" })
 	e.partial.Test = e.model.Test
 	if imports.IsMain(j.source.Path) {
 		e.model.Dir = filepath.Dir(j.source.Path)
@@ -187,8 +189,8 @@ func newEvaluation(j job) *evaluation {
 func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
 	root := &version{}
 	ev := &evaluator{
-		program: p, job: j, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
-		byTree: map[syntax.Node]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
+		program: p, job: j, policy: p.policyOf(j.source), gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
+		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, escapedMethods: map[bound]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}

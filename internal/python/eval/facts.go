@@ -4,19 +4,23 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// facts is the logs that the evaluations have for one file, merged in the order of their jobs.
+// facts is the logs that the evaluations have for one file, merged in the order of their jobs. It is safe for
+// concurrent use, and builds each index on first use.
 type facts struct {
 	logs   []*log
+	size   int // of the file's tree
+	strict bool
 	gaveUp syntax.Node // where one of the evaluations ran out of its bounds, or nil
 
-	values   []valueFacts    // by serial; made on first use
-	bySerial map[int32][]set // of the nodes that have several values
-	objects  map[Value]*objectFacts
-	held     map[Holder]set
+	values    memo.Value[[]valueFacts]    // by serial
+	occasions memo.Value[map[int32][]set] // of the nodes that have several values
+	objects   memo.Value[map[Value]*objectFacts]
+	held      memo.Value[map[Holder]set]
 }
 
 type valueFacts struct {
@@ -34,8 +38,8 @@ type objectFacts struct {
 	isDict   bool
 }
 
-func mergeFacts(s *index.Source, results []*evaluation) *facts {
-	f := &facts{}
+func mergeFacts(s *index.Source, results []*evaluation, strict bool) *facts {
+	f := &facts{size: s.Tree.Size, strict: strict}
 	seen := map[*log]bool{nil: true}
 	for _, e := range results {
 		if l := e.logs[s.Tree]; !seen[l] {
@@ -48,9 +52,19 @@ func mergeFacts(s *index.Source, results []*evaluation) *facts {
 	return f
 }
 
+// factsOf shares the facts of a file that others import, since the resolver of each of those may ask for them.
 func (r *Resolver) factsOf(s *index.Source) *facts {
+	type query struct {
+		*index.Source
+		strict bool
+	}
 	if r.facts[s] == nil {
-		r.facts[s] = mergeFacts(s, r.results(r.jobsOf(s, r.strict)))
+		merge := func() *facts { return mergeFacts(s, r.results(r.jobsOf(s, r.strict)), r.strict) }
+		if s == r.home {
+			r.facts[s] = merge()
+		} else {
+			r.facts[s] = Cached(r.Program, query{s, r.strict}, merge)
+		}
 	}
 	return r.facts[s]
 }
@@ -62,18 +76,7 @@ func (r *Resolver) recorded(n syntax.Node) set {
 		return nil
 	}
 	f := r.factsOf(s)
-	if f.values == nil {
-		f.values = make([]valueFacts, s.Tree.Size)
-		for _, l := range f.logs {
-			for _, note := range l.values {
-				if note.rank == hypotheticalRank && r.strict {
-					note.rank = liveRank
-				}
-				f.values[note.serial].add(note)
-			}
-		}
-	}
-	v := &f.values[n.Serial()]
+	v := &f.values.Get(f.mergeValues)[n.Serial()]
 	vals := v.first
 	if v.all != nil {
 		vals = slices.Clip(v.all.list)
@@ -82,6 +85,37 @@ func (r *Resolver) recorded(n syntax.Node) set {
 		return union(vals, unknown)
 	}
 	return vals
+}
+
+func (f *facts) mergeValues() []valueFacts {
+	values := make([]valueFacts, f.size)
+	for _, l := range f.logs {
+		for _, note := range l.values {
+			if note.rank == hypotheticalRank && f.strict {
+				note.rank = liveRank
+			}
+			values[note.serial].add(note)
+		}
+	}
+	return values
+}
+
+func (f *facts) mergeOccasions() map[int32][]set {
+	occasions, values := map[int32][]set{}, f.values.Get(f.mergeValues)
+	for _, l := range f.logs {
+		for _, note := range l.values {
+			if v := values[note.serial]; v.all != nil && note.rank == v.rank && note.certain {
+				occasions[note.serial] = append(occasions[note.serial], note.vals)
+			}
+		}
+	}
+	return occasions
+}
+
+func (f *facts) mergeHeld() map[Holder]set {
+	held := map[Holder]set{}
+	eachOnce(f.logs, func(l *log) []heldNote { return l.held }, func(n heldNote) { held[n.Holder] = append(held[n.Holder], n.value) })
+	return held
 }
 
 func (v *valueFacts) add(note valueNote) {
@@ -127,22 +161,19 @@ func (r *Resolver) object(v Value) *objectFacts {
 }
 
 func (f *facts) object(v Value) *objectFacts {
-	if f.objects == nil {
-		f.mergeObjects()
-	}
-	if found := f.objects[v]; found != nil {
+	if found := f.objects.Get(f.mergeObjects)[v]; found != nil {
 		return found
 	}
 	return noFacts
 }
 
-func (f *facts) mergeObjects() {
-	f.objects = map[Value]*objectFacts{}
+func (f *facts) mergeObjects() map[Value]*objectFacts {
+	objects := map[Value]*objectFacts{}
 	of := func(v Value) *objectFacts {
-		if f.objects[v] == nil {
-			f.objects[v] = &objectFacts{}
+		if objects[v] == nil {
+			objects[v] = &objectFacts{}
 		}
-		return f.objects[v]
+		return objects[v]
 	}
 	eachOnce(f.logs, func(l *log) []useNote { return l.uses }, func(n useNote) { of(n.of).uses = append(of(n.of).uses, n.Use) })
 	eachOnce(f.logs, func(l *log) []holdNote { return l.holds }, func(n holdNote) { of(n.of).holders = append(of(n.of).holders, n.holding) })
@@ -156,6 +187,7 @@ func (f *facts) mergeObjects() {
 			of(v).isDict = true
 		}
 	}
+	return objects
 }
 
 // eachOnce visits the different notes of one kind, in order.

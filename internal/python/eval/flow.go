@@ -93,7 +93,7 @@ func (r *Resolver) trace(e syntax.Expr, jobs []job) *Flow {
 	byTree := map[syntax.Node]*facts{}
 	factsAt := func(n syntax.Node) *facts {
 		if root := syntax.Root(n); byTree[root] == nil {
-			byTree[root] = mergeFacts(r.SourceOf(n), results)
+			byTree[root] = mergeFacts(r.SourceOf(n), results, r.strict)
 		}
 		return byTree[syntax.Root(n)]
 	}

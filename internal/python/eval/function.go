@@ -148,7 +148,7 @@ func (ev *evaluator) packed(k kind, p *syntax.Param, items []item) *object {
 func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *object) set {
 	f := o.function
 	switch {
-	case ev.allowance != 0 && ev.steps > ev.allowance && !ev.root:
+	case ev.isPastAllowance(f, params):
 		return ev.skipCall(f, params, at, yields)
 	case ev.region != nil:
 		return ev.mergedCall(o, params, at, yields)

@@ -67,11 +67,7 @@ func (r *Resolver) Held(h Holder) []Value {
 		}
 	}
 	f := r.factsOf(s)
-	if f.held == nil {
-		f.held = map[Holder]set{}
-		eachOnce(f.logs, func(l *log) []heldNote { return l.held }, func(n heldNote) { f.held[n.Holder] = append(f.held[n.Holder], n.value) })
-	}
-	all.add(f.held[h]...)
+	all.add(f.held.Get(f.mergeHeld)[h]...)
 	return all.list
 }
 

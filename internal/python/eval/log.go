@@ -110,10 +110,10 @@ type declaration struct {
 }
 
 func (ev *evaluator) fileOf(s *index.Source) *file {
-	f := ev.byTree[s.Tree]
+	f := ev.byTree[s.Tree.TreeID()]
 	if f == nil {
 		f = &file{source: s, symbols: s.Symbols(), marks: make([]mark, s.Tree.Size), log: &log{}, reachesPulumi: ev.program.reachesPulumi(s)}
-		ev.byTree[s.Tree], ev.order = f, append(ev.order, f)
+		ev.byTree[s.Tree.TreeID()], ev.order = f, append(ev.order, f)
 		ev.budget += stepsPerNode * s.Tree.Size
 	}
 	return f
@@ -124,11 +124,10 @@ func (ev *evaluator) fileAt(n syntax.Node) *file {
 	if n == nil {
 		return nil
 	}
-	root := syntax.Root(n)
-	if f := ev.frame.file; root == syntax.Node(f.source.Tree) {
+	if f := ev.frame.file; n.TreeID() == f.source.Tree.TreeID() {
 		return f
 	}
-	return ev.byTree[root]
+	return ev.byTree[n.TreeID()]
 }
 
 func (ev *evaluator) rank() rank {

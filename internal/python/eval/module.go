@@ -65,6 +65,8 @@ func (ev *evaluator) runModule(o *object) {
 	ev.context, ev.exits, ev.within, ev.repeated, ev.allowance = nil, &exits{}, nil, ev.region != nil, 0
 	if !o.file.reachesPulumi {
 		ev.allow(plainAllowance)
+	} else if source == ev.job.source && ev.policy.top > 0 {
+		ev.allow(ev.policy.top)
 	}
 	if p := ev.program.preview; p != nil && ev.job.traced == nil && source != ev.job.source {
 		ev.silent = source.Path != p.path && ev.job.source.Path == p.path || ev.silent

@@ -20,6 +20,8 @@ import (
 type Host interface {
 	// Source returns the file at path, the same pointer each time, or nil when it is absent or unreadable.
 	Source(path string) *index.Source
+	// Outline returns the outline of that Source, or nil. It need not keep the file's tree in memory.
+	Outline(path string) *index.Outline
 	// Catalog returns the providers of the project that path belongs to. It is never nil.
 	Catalog(path string) catalog.Catalog
 	// Files lists every Python file of the repository, sorted. It may have to walk all of it.
@@ -35,9 +37,10 @@ type Program struct {
 	ctx     context.Context
 	host    Host
 	imports *imports.Resolver
-	preview *preview // nil if every program of the repository counts
+	scope
+	preview *preview // the scope, if it is one
 
-	sources     sync.Map // *syntax.Module → *index.Source
+	sources     sync.Map // the ID of a tree → *index.Source
 	cache       memo.Map[any, any]
 	mentions    sync.Map // annotation → []TypeReference
 	evaluations memo.Map[job, *evaluation]
@@ -49,18 +52,12 @@ type Program struct {
 func NewProgram(ctx context.Context, h Host) *Program { return newProgram(ctx, h, nil) }
 
 func newProgram(ctx context.Context, h Host, narrowed *preview) *Program {
-	p := &Program{ctx: ctx, host: h, preview: narrowed}
-	p.imports = imports.NewResolver(outlines{h}, narrowed != nil)
-	return p
-}
-
-type outlines struct{ Host }
-
-func (h outlines) Outline(path string) *index.Outline {
-	if s := h.Source(path); s != nil {
-		return s.Outline()
+	p := &Program{ctx: ctx, host: h, imports: imports.NewResolver(h, narrowed != nil)}
+	if p.scope = (repository{p}); narrowed != nil {
+		p.preview = &preview{p, narrowed.path, narrowed.entry}
+		p.scope = p.preview
 	}
-	return nil
+	return p
 }
 
 // With returns a Program in which s stands for the file at its path, or p itself if it does already.
@@ -85,6 +82,13 @@ func (h patchedHost) Source(path string) *index.Source {
 	return h.Host.Source(path)
 }
 
+func (h patchedHost) Outline(path string) *index.Outline {
+	if path == h.patch.Path {
+		return h.patch.Outline()
+	}
+	return h.Host.Outline(path)
+}
+
 // source returns the file at path, which may be empty, or nil.
 func (p *Program) source(path string) *index.Source {
 	if path == "" {
@@ -92,8 +96,8 @@ func (p *Program) source(path string) *index.Source {
 	}
 	s := p.host.Source(path)
 	if s != nil {
-		if _, known := p.sources.Load(s.Tree); !known {
-			p.sources.Store(s.Tree, s)
+		if _, known := p.sources.Load(s.Tree.TreeID()); !known {
+			p.sources.Store(s.Tree.TreeID(), s)
 		}
 	}
 	return s
@@ -101,7 +105,7 @@ func (p *Program) source(path string) *index.Source {
 
 // SourceOf returns the file that n is in. n must come from a tree that p has read.
 func (p *Program) SourceOf(n syntax.Node) *index.Source {
-	s, _ := p.sources.Load(syntax.Root(n))
+	s, _ := p.sources.Load(n.TreeID())
 	source, _ := s.(*index.Source)
 	return source
 }
@@ -142,7 +146,7 @@ func (p *Program) StrictResolver(s *index.Source) *Resolver {
 
 // SourceOf is Program.SourceOf, with a short cut for r's own file.
 func (r *Resolver) SourceOf(n syntax.Node) *index.Source {
-	if n = syntax.Root(n); n == syntax.Node(r.home.Tree) {
+	if n.TreeID() == r.home.Tree.TreeID() {
 		return r.home
 	}
 	return r.Program.SourceOf(n)
@@ -152,7 +156,7 @@ func (r *Resolver) SourceOf(n syntax.Node) *index.Source {
 func (r *Resolver) Source() *index.Source { return r.home }
 
 // InTest reports whether r's own file is one that pytest would collect.
-func (r *Resolver) InTest() bool { return isTest(r.home) }
+func (r *Resolver) InTest() bool { return isTest(r.home.Path) }
 
 // Catalog returns the providers of the project that r's own file belongs to.
 func (r *Resolver) Catalog() catalog.Catalog { return r.host.Catalog(r.home.Path) }

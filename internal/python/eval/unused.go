@@ -34,15 +34,15 @@ type postponed struct {
 
 // postpone has such a call evaluated once, when the running code has ended. key names the function and its class.
 func (ev *evaluator) postpone(key [2]syntax.Node, u Use, run func() set) {
-	if f := ev.fileAt(key[0]); isTest(ev.job.source) && (f == nil || !isTest(f.source)) {
-		return // what a test hands to its framework is not for that to call
-	}
-	if !ev.silent && ev.dead == 0 && ev.floor == 0 && !ev.everPostponed[key] {
+	if ev.mayCallUnseen(ev.fileAt(key[0])) && !ev.silent && ev.dead == 0 && ev.floor == 0 && !ev.everPostponed[key] {
 		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, postponed{use: u, run: run})
 	}
 }
 
 func (ev *evaluator) runPostponed() {
+	if len(ev.postponed) == 0 {
+		return
+	}
 	final := ev.save()
 	for len(ev.postponed) > 0 {
 		p := ev.postponed[0]
@@ -109,14 +109,14 @@ func hasDecorator(fn syntax.Node, name string) bool {
 // runLeftovers evaluates the inner functions that nothing has called. It also runs the methods that nothing
 // has called on an instance with an Args object, since Python or a library may do so unseen.
 func (ev *evaluator) runLeftovers() {
-	for i := 0; i < len(ev.closures) || len(ev.postponed) > 0; i++ {
-		if ev.runPostponed(); i >= len(ev.closures) {
-			i--
-		} else if o := ev.closures[i]; !ev.called[o.function.def] && (!isTest(ev.job.source) || isTest(o.file.source)) {
+	ev.runPostponed()
+	for i := 0; i < len(ev.closures); i++ {
+		if o := ev.closures[i]; !ev.called[o.function.def] && ev.mayCallUnseen(o.file) {
 			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
+			ev.runPostponed()
 		}
 	}
-	if isTest(ev.job.source) {
+	if ev.policy.test {
 		return
 	}
 	holders := ev.holdersOfArgs()

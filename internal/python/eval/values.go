@@ -95,17 +95,7 @@ func (r *Resolver) Occasions(e syntax.Expr) (occasions [][]Value) {
 		return [][]Value{all}
 	}
 	f := r.factsOf(r.SourceOf(e))
-	if f.bySerial == nil {
-		f.bySerial = map[int32][]set{}
-		for _, l := range f.logs {
-			for _, note := range l.values {
-				if v := f.values[note.serial]; v.all != nil && note.rank == v.rank && note.certain {
-					f.bySerial[note.serial] = append(f.bySerial[note.serial], note.vals)
-				}
-			}
-		}
-	}
-	return append(f.bySerial[int32(e.Serial())], all)
+	return append(slices.Clip(f.occasions.Get(f.mergeOccasions)[int32(e.Serial())]), all)
 }
 
 // StringValue returns the text of e if it is a plain string literal.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 )
 
 // Graph says which files of a repository import which. It does not change once it is built.
@@ -143,16 +144,18 @@ func (r *Resolver) ReachesPulumi(file string) bool {
 	return false
 }
 
-// UsesPulumi reports whether file itself imports pulumi or an SDK.
+// UsesPulumi reports whether file itself imports pulumi or an SDK. The Automation API does not count: a
+// script that drives stacks or reads their outputs declares nothing by that.
 func (r *Resolver) UsesPulumi(file string) bool {
-	if o := r.host.Outline(file); o != nil {
-		for _, i := range o.Imports {
-			if i.Level == 0 && (i.Module[0] == "pulumi" || r.host.Catalog(file).Package(i.Module[0]) != nil) {
-				return true
+	return r.uses.Get(file, func() bool {
+		o := r.host.Outline(file)
+		return o != nil && slices.ContainsFunc(o.Imports, func(i index.Import) bool {
+			if i.Level > 0 || i.Module[0] != "pulumi" {
+				return i.Level == 0 && r.host.Catalog(file).Package(i.Module[0]) != nil
 			}
-		}
-	}
-	return false
+			return append(slices.Clip(i.Module), i.Name)[1] != "automation"
+		})
+	})
 }
 
 func closure(start []string, edges map[string][]string) map[string]bool {

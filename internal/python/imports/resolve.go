@@ -63,6 +63,7 @@ type Resolver struct {
 	folders memo.Map[string, *folder]
 	tops    memo.Map[topKey, Top]
 	byName  memo.Value[map[string][]string]
+	uses    memo.Map[string, bool]
 	reaches sync.Map // file → bool
 	graph   memo.Value[*Graph]
 }

@@ -18,6 +18,8 @@ type Node interface {
 	Parent() Node
 	// Serial numbers the nodes of a tree from 0 to its Size, so that a slice can stand for a map of them.
 	Serial() int
+	// TreeID is the same for the nodes of one tree, and tells them from those of any other. Unlike Root, it takes no walk.
+	TreeID() uint32
 	base() *node
 }
 
@@ -37,12 +39,14 @@ type node struct {
 	Span
 	parent Node
 	number int32
+	tree   uint32
 }
 
-func (n *node) Range() Span  { return n.Span }
-func (n *node) Parent() Node { return n.parent }
-func (n *node) Serial() int  { return int(n.number) }
-func (n *node) base() *node  { return n }
+func (n *node) Range() Span    { return n.Span }
+func (n *node) Parent() Node   { return n.parent }
+func (n *node) Serial() int    { return int(n.number) }
+func (n *node) TreeID() uint32 { return n.tree }
+func (n *node) base() *node    { return n }
 
 type expr struct{ node }
 

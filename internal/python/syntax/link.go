@@ -1,10 +1,14 @@
 package syntax
 
+import "sync/atomic"
+
+var trees atomic.Uint32 // how many have been linked
+
 // link sets the parents and the numbers under root, and cuts off what lies too deep.
 func (p *parser) link(root Node) {
 	var parent Node
 	var walk func(Node)
-	depth, cut := 0, false
+	depth, cut, tree := 0, false, trees.Add(1)
 	walk = func(n Node) {
 		if depth >= maxDepth && cutChain(n) && !cut {
 			cut = true
@@ -12,7 +16,7 @@ func (p *parser) link(root Node) {
 		}
 		self, outer := n.base(), parent
 		self.parent, parent = outer, n
-		self.number = int32(p.module.Size)
+		self.number, self.tree = int32(p.module.Size), tree
 		p.module.Size++
 		depth++
 		Children(n, walk)

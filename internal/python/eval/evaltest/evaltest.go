@@ -78,6 +78,13 @@ func (h *host) Catalog(string) catalog.Catalog   { return h.catalog }
 func (h *host) Files() []string                  { return slices.Sorted(maps.Keys(h.sources)) }
 func (h *host) ImportRoots(string) []string      { return h.roots }
 
+func (h *host) Outline(path string) *index.Outline {
+	if s := h.sources[path]; s != nil {
+		return s.Outline()
+	}
+	return nil
+}
+
 func (h *host) Installable(path string) bool {
 	return slices.ContainsFunc(h.installable, func(dir string) bool { return strings.HasPrefix(path, dir) })
 }

@@ -94,6 +94,13 @@ func (h exampleHost) Source(path string) *index.Source {
 	return nil
 }
 
+func (h exampleHost) Outline(path string) *index.Outline {
+	if path == h.source.Path {
+		return h.source.Outline()
+	}
+	return nil
+}
+
 func (h exampleHost) Package(importName string) *catalog.Package {
 	if importName == h.pkg.Import {
 		return h.pkg

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
@@ -110,7 +109,7 @@ func (f *alteredFile) content(path string) *content {
 		return withError(errTooLarge)
 	}
 	isData := mayBeData(path, f.Size()) && !hasImport(string(f.data))
-	return &content{path, isData, sync.OnceValue(func() *parsed { return decodeAndParse(path, f.data) })}
+	return lazyContent(path, isData, func() *parsed { return decode(path, f.data).parsed() })
 }
 
 func (f *alteredFile) Name() string       { return f.name }

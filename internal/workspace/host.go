@@ -35,6 +35,17 @@ func (h *host) Source(path string) *index.Source { return h.snapshot.content(pat
 
 func (h *host) Outline(path string) *index.Outline { return h.snapshot.content(path).outline() }
 
+// MayBeFolder also holds for a folder that only an unsaved buffer is in.
+func (h *host) MayBeFolder(path string) bool {
+	for unsaved := range h.snapshot.overlays {
+		if strings.HasPrefix(unsaved, path) {
+			return true
+		}
+	}
+	info := h.snapshot.disk.stat(path).info
+	return info != nil && info.IsDir()
+}
+
 func (h *host) Catalog(path string) catalog.Catalog {
 	return h.catalogOf(h.snapshot.finder.For(path))
 }

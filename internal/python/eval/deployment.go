@@ -39,7 +39,7 @@ func (p *Program) FilesOf(entry *index.Source) []string {
 }
 
 // MayRegister reports whether s is no test, and imports Pulumi or takes names from a file that does.
-func (p *Program) MayRegister(s *index.Source) bool { return !isTest(s) && p.reachesPulumi(s) }
+func (p *Program) MayRegister(s *index.Source) bool { return !isTest(s.Path) && p.reachesPulumi(s) }
 
 // transformedOptions returns the options that the transformations in s mention. A transformation is a
 // function that makes a result for Pulumi.

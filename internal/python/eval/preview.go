@@ -24,12 +24,12 @@ func (p *Program) Preview(s *index.Source, entry string) *Program {
 
 // EntryOf returns the entry to pass to Preview for later versions of s. It needs the whole import graph.
 func (p *Program) EntryOf(s *index.Source) string {
-	// Of the programs that are quick enough, the one that runs most of s shows most of it.
-	best, most := "", 0
+	// Of the programs that are quick enough, the one that runs most of s shows most of it. The quicker wins a tie.
+	best, most, steps := "", 0, 0
 	for _, j := range p.programsOf(s, false) {
 		e := p.result(j)
-		if l := e.logs[s.Tree]; l != nil && j.source != s && e.steps <= previewSteps && len(l.called) > most {
-			best, most = j.source.Path, len(l.called)
+		if l := e.logs[s.Tree]; l != nil && j.source != s && e.steps <= previewSteps && (len(l.called) > most || len(l.called) == most && e.steps < steps) {
+			best, most, steps = j.source.Path, len(l.called), e.steps
 		}
 	}
 	return best

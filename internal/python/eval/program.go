@@ -22,6 +22,8 @@ type Host interface {
 	Source(path string) *index.Source
 	// Outline returns the outline of that Source, or nil. It need not keep the file's tree in memory.
 	Outline(path string) *index.Outline
+	// MayBeFolder reports false if there is certainly no file below path.
+	MayBeFolder(path string) bool
 	// Catalog returns the providers of the project that path belongs to. It is never nil.
 	Catalog(path string) catalog.Catalog
 	// Files lists every Python file of the repository, sorted. It may have to walk all of it.

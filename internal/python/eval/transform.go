@@ -45,6 +45,9 @@ func (ev *evaluator) transform(self *object, r registration) {
 	if len(self.resource.transformations) == 0 || ev.transforming || ev.silent {
 		return
 	}
+	if ev.program.preview != nil && ev.steps > previewSteps { // only rewrites depend on it, and the full analysis follows
+		return
+	}
 	inputs := slices.Clone(r.inputs)
 	for _, v := range r.args {
 		if o, ok := v.(*object); ok && o.kind == argsKind {

@@ -33,6 +33,7 @@ func names(paths []string) string {
 type repository map[string]string
 
 func (repository) Catalog(string) catalog.Catalog { return sdk.Open(nil) }
+func (repository) MayBeFolder(string) bool        { return true }
 func (repository) ImportRoots(string) []string    { return []string{path(""), path("src")} }
 
 func (r repository) Outline(path string) *index.Outline {

@@ -17,6 +17,8 @@ import (
 type Host interface {
 	// Outline returns the outline of the file at path, or nil when it is absent or unreadable.
 	Outline(path string) *index.Outline
+	// MayBeFolder reports false if there is certainly no file below path.
+	MayBeFolder(path string) bool
 	// Catalog returns the providers of the project that path belongs to. It is never nil.
 	Catalog(path string) catalog.Catalog
 	// Files lists every Python file of the repository, sorted. It may have to walk all of it.
@@ -60,6 +62,7 @@ type Resolver struct {
 	local bool
 
 	modules memo.Map[string, Module]
+	present memo.Map[string, bool]
 	folders memo.Map[string, *folder]
 	tops    memo.Map[topKey, Top]
 	byName  memo.Value[map[string][]string]
@@ -128,10 +131,7 @@ func (r *Resolver) findTop(from string, path []string) Top {
 	sdk := r.host.Catalog(from).Package(name)
 	var found []Module
 	first := false
-	for _, root := range dir.roots {
-		if !root.certain && (isCommon || sdk != nil) {
-			continue
-		}
+	for _, root := range r.rootsWith(dir, name, isCommon || sdk != nil) {
 		top := r.moduleAt(filepath.Join(root.dir, name))
 		if file := r.firstFile(top, path); file != "" && (file != from || top.IsPackage()) && (root.certain || r.holds(file)) {
 			first = first || found == nil && root.first
@@ -162,6 +162,20 @@ func (r *Resolver) findTop(from string, path []string) Top {
 		}
 	}
 	return Top{Modules: found, Library: !onPath && (found == nil || !changes)}
+}
+
+// rootsWith returns the roots of f that may have something of this name. A name that is taken by a library
+// or an SDK is not looked for above the project.
+func (r *Resolver) rootsWith(f *folder, name string, taken bool) []root {
+	return f.byName.Get(name, func() []root {
+		return slices.DeleteFunc(slices.Clone(f.roots), func(root root) bool {
+			return taken && !root.certain || !r.has(filepath.Join(root.dir, name))
+		})
+	})
+}
+
+func (r *Resolver) has(path string) bool {
+	return r.present.Get(path, func() bool { return r.host.MayBeFolder(path) || r.host.Outline(path+".py") != nil })
 }
 
 // firstFile returns the first file that an import of path runs if it starts at top, or "".
@@ -206,7 +220,8 @@ func (r *Resolver) importable(name string) []Module {
 
 // folder is how the files of one folder find their imports.
 type folder struct {
-	roots []root
+	roots  []root
+	byName memo.Map[string, []root] // see rootsWith
 	// changesPath and prependsPath hold for some entry point that can import these files.
 	changesPath, prependsPath bool
 }

@@ -74,6 +74,7 @@ type host struct {
 }
 
 func (h *host) Source(path string) *index.Source { return h.sources[path] }
+func (h *host) MayBeFolder(string) bool          { return true }
 func (h *host) Catalog(string) catalog.Catalog   { return h.catalog }
 func (h *host) Files() []string                  { return slices.Sorted(maps.Keys(h.sources)) }
 func (h *host) ImportRoots(string) []string      { return h.roots }

@@ -110,6 +110,7 @@ func (h exampleHost) Package(importName string) *catalog.Package {
 
 func (h exampleHost) Packages() []*catalog.Package   { return []*catalog.Package{h.pkg} }
 func (h exampleHost) Catalog(string) catalog.Catalog { return h }
+func (h exampleHost) MayBeFolder(string) bool        { return false }
 func (h exampleHost) Files() []string                { return []string{h.source.Path} }
 func (h exampleHost) ImportRoots(string) []string    { return nil }
 func (h exampleHost) Installable(string) bool        { return false }

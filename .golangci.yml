@@ -44,6 +44,7 @@ linters:
             - "!**/internal/python/migrate/**"
             - "!**/internal/python/spell/**"
             - "!**/internal/python/stackref/**"
+            - "!**/internal/python/config/**"
             - "!**/internal/python/syntax/**"
             - "!**/internal/rules/**"
             - "!**/internal/service/**"
@@ -260,6 +261,17 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/python/index
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/text
+        python-config:
+          <<: *internal
+          files: ["**/internal/python/config/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/python/eval
+            - github.com/infra-lsp/infra-lsp/internal/python/index
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
+            - github.com/infra-lsp/infra-lsp/internal/stack
             - github.com/infra-lsp/infra-lsp/internal/text
         python-stackref:
           <<: *internal

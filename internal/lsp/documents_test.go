@@ -105,7 +105,7 @@ func TestUntitledBufferBelongsToTheFirstFolder(t *testing.T) {
 
 func TestOtherDocumentsAreIgnored(t *testing.T) {
 	c, f, main := open(t, lsptest.Rich(), "")
-	for _, uri := range []string{f.uri("Pulumi.yaml"), f.uri("notes.txt"), "git:" + f.path("__main__.py")} {
+	for _, uri := range []string{f.uri("compose.yaml"), f.uri("notes.txt"), "git:" + f.path("__main__.py")} {
 		c.Open(uri, argsProgram)
 		c.Replace(uri, 0, 0, "")
 		if h, a := c.Hover(uri, argsOffset), c.Actions(uri, argsOffset, argsOffset); h != nil || len(a) > 0 {

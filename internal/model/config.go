@@ -2,12 +2,19 @@ package model
 
 import "github.com/infra-lsp/infra-lsp/internal/catalog"
 
-// ConfigRead is a read of a stack's configuration.
+// ConfigRead is a read of a stack's configuration. Where code that is not evaluated gets the means to read
+// a namespace, there is one whose Key is Unknown.
 type ConfigRead struct {
 	Site
-	Namespace *Value // nil for the project's own
+	Namespace *Value // nil, Null or "" for the project's own
 	Key       *Value
 	Type      *catalog.Type // Any for an object
 	Required  bool
 	Secret    bool
+	// Caught says that the program may go on if the read fails.
+	Caught bool
+	// Qualified says that the text at Key.At is "namespace:key", and not the key alone.
+	Qualified bool
+	// Symbol is that of the Part which stands for the value in strings, or "".
+	Symbol string
 }

@@ -8,6 +8,8 @@ type Deployment struct {
 	Config map[string]*Value
 	// Complete says that a key which Config lacks is not set.
 	Complete bool
+	// Uncertain reports whether a key may have another value than Config and Complete say. It may be nil.
+	Uncertain func(key string) bool
 }
 
 // Outcome is what a program does in one Deployment.

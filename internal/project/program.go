@@ -15,17 +15,22 @@ type Program struct {
 	Dir         string // the folder of File
 	Main        string // the folder that the program runs in
 	Entry       string // the file that it starts at
+	StackDir    string // the folder with the files of its stacks
+	HasConfig   bool   // File has a config section
 	Virtualenv  string // runtime.options.virtualenv, absolute; may be empty
 	TypeChecker string // runtime.options.typechecker; may be empty
 	err         error
 }
+
+// IsPython reports whether the program is not said to be in another language.
+func (p *Program) IsPython() bool { return p.Runtime == "" || p.Runtime == "python" }
 
 func (d *folder) readProgram() *Program {
 	if !d.has(markProgram) {
 		return nil
 	}
 	s := d.system
-	program := &Program{File: d.file(markProgram), Dir: d.path, Main: d.path}
+	program := &Program{File: d.file(markProgram), Dir: d.path, Main: d.path, StackDir: d.path}
 	text, err := s.readText(program.File)
 	if err != nil {
 		program.err = fmt.Errorf("cannot be read: %w", err)
@@ -46,18 +51,18 @@ func (d *folder) readProgram() *Program {
 	if virtualenv := manifest.virtualenv; virtualenv != "" {
 		program.Virtualenv = s.resolve(d.path, virtualenv)
 	}
-	program.TypeChecker = manifest.typeChecker
+	if manifest.stackDir != "" {
+		program.StackDir = s.resolve(d.path, manifest.stackDir)
+	}
+	program.TypeChecker, program.HasConfig = manifest.typeChecker, manifest.hasConfig
 	return program
 }
 
-// IsStackFile reports whether path is named Pulumi.<stack>.yaml or .yml.
-func IsStackFile(path string) bool {
-	rest, ok := strings.CutPrefix(path[strings.LastIndexAny(path, `/\`)+1:], "Pulumi.")
-	return ok && (strings.HasSuffix(rest, ".yaml") || strings.HasSuffix(rest, ".yml"))
-}
-
 // manifest is what matters of Pulumi.yaml.
-type manifest struct{ name, main, runtime, virtualenv, typeChecker string }
+type manifest struct {
+	name, main, runtime, virtualenv, typeChecker, stackDir string
+	hasConfig                                              bool
+}
 
 func parseManifest(source string) (m manifest, err error) {
 	document := yaml.Parse(source)
@@ -83,6 +88,13 @@ func parseManifest(source string) (m manifest, err error) {
 		m.name = name.Value
 	}
 	m.main = expect(yaml.Scalar, root.Get("main")).Value
+	m.stackDir = expect(yaml.Scalar, root.Get("stackConfigDir")).Value
+	// As text, config is the older name of stackConfigDir.
+	if config := root.Get("config"); config != nil {
+		if m.hasConfig = config.Kind == yaml.Mapping; config.Kind == yaml.Scalar {
+			m.stackDir = config.Value
+		}
+	}
 	// runtime: python, or a mapping with a name and options
 	if runtime := root.Get("runtime"); runtime != nil && runtime.Kind == yaml.Scalar {
 		m.runtime = runtime.Value

@@ -33,8 +33,17 @@ func (f *Finder) Walk(paths []string) Selection { return f.newWalker().all(paths
 // WalkWithStacks is Walk for Python files and the configuration files of stacks.
 func (f *Finder) WalkWithStacks(paths []string) Selection {
 	w := f.newWalker()
-	w.stacks = true
-	return w.all(paths)
+	w.takes = IsConfigFile
+	selection := w.all(paths)
+	// A Pulumi.yaml that is not named counts only if it has settings for a program in Python.
+	selection.Files = slices.DeleteFunc(selection.Files, func(file string) bool {
+		if !IsConfigFile(file) || IsStackFile(file) || slices.Contains(paths, file) {
+			return false
+		}
+		p := f.folderOf(file).program()
+		return p == nil || !p.HasConfig || !p.IsPython()
+	})
+	return selection
 }
 
 func (w *walker) all(paths []string) Selection {
@@ -128,15 +137,16 @@ type walker struct {
 	finder     *Finder
 	everything bool // list for Files, and not for Walk
 	flat       bool
-	stacks     bool
-	outside    bool // the walk has left the repository through a link
+	takes      func(name string) bool // the files other than Python's that are listed; may be nil
+	outside    bool                   // the walk has left the repository through a link
 	slots      chan struct{}
 	running    sync.WaitGroup
 
-	mu       sync.Mutex
-	found    []foundFile
-	programs []*folder // those with a Pulumi.yaml
-	links    []string  // to folders; not followed yet
+	mu         sync.Mutex
+	found      []foundFile
+	programs   []*folder // those with a Pulumi.yaml
+	stackFiles []string  // with everything
+	links      []string  // to folders; not followed yet
 	Selection
 }
 
@@ -164,7 +174,7 @@ func (w *walker) start(p string) {
 	if why == "" {
 		why = realFolder.whyInstalled()
 	}
-	if why == "" && !info.IsDir() && !w.takesStack(p) && !slices.Contains([]string{".py", ".pyi", ".pyw", ""}, strings.ToLower(path.Ext(s.base(p)))) {
+	if why == "" && !info.IsDir() && !w.takesOther(p) && !slices.Contains([]string{".py", ".pyi", ".pyw", ""}, strings.ToLower(path.Ext(s.base(p)))) {
 		why = "is not a Python file"
 	}
 	switch {
@@ -205,12 +215,16 @@ func (w *walker) visit(d *folder, real string, entries []fs.DirEntry, ignores *r
 	s := d.system
 	ignores = d.withIgnores(ignores)
 	var files []foundFile
+	var stackFiles []string
 	for _, entry := range entries {
 		name, isDir := entry.Name(), entry.IsDir()
 		if w.everything && !w.flat && entry.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0 && !isToolFolder(name) {
 			w.noteLink(s.join(d.path, name), ignores)
 		}
-		if isDir && (w.flat || isToolFolder(name)) || !isDir && !strings.HasSuffix(name, ".py") && !w.takesStack(name) {
+		if w.everything && !isDir && IsStackFile(name) {
+			stackFiles = append(stackFiles, s.join(d.path, name))
+		}
+		if isDir && (w.flat || isToolFolder(name)) || !isDir && !strings.HasSuffix(name, ".py") && !w.takesOther(name) {
 			continue
 		}
 		child := s.join(d.path, name)
@@ -233,14 +247,14 @@ func (w *walker) visit(d *folder, real string, entries []fs.DirEntry, ignores *r
 		}
 	}
 	w.add(files...)
-	if d.has(markProgram) {
-		w.mu.Lock()
-		defer w.mu.Unlock()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.stackFiles = append(w.stackFiles, stackFiles...); d.has(markProgram) {
 		w.programs = append(w.programs, d)
 	}
 }
 
-func (w *walker) takesStack(path string) bool { return w.stacks && IsStackFile(path) }
+func (w *walker) takesOther(path string) bool { return w.takes != nil && w.takes(baseName(path)) }
 
 func (w *walker) leavesOut(d *folder, child string, entry fs.DirEntry, ignores *ruleSet) bool {
 	if w.everything {

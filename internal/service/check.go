@@ -79,13 +79,13 @@ func mayHint(f *workspace.File) bool { return reports(f, rules.ArgsClass) && why
 
 func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.IsStack() {
-		return stack.Check(stackOf(f))
+		return append(stack.Check(stackOf(f)), configFindings(f)...)
 	}
 	found := lint.File(f.Program, f.Source, lint.Options{Keys: editorOptions(f).Keys, Files: f.Snapshot().Disk(), Enabled: func(rule string) bool { return reports(f, rule) }})
 	if f.HasSchemas() {
 		keepFixesOfSDKs(f, found)
 	}
-	return append(found, outputFindings(f)...)
+	return slices.Concat(found, configFindings(f), outputFindings(f))
 }
 
 func limits(f *workspace.File) []finding.Related {

@@ -28,7 +28,7 @@ type (
 // Reads reports whether Analysis.Document takes the file at path. The language is the editor's name
 // for it, or "" if it is unknown.
 func Reads(path, language string) bool {
-	return language == "python" || filepath.Ext(path) == ".py" || project.IsStackFile(path)
+	return language == "python" || filepath.Ext(path) == ".py" || project.IsConfigFile(path)
 }
 
 // Document is a file as an editor asks about it. Offsets are into Text, and must lie in it. It works
@@ -87,7 +87,14 @@ func (d *Document) Complete(offset int, trigger string) Completions {
 
 func (d *Document) completeSDK(offset int, trigger string) Completions {
 	if d.file.IsStack() {
-		return Completions{Result: stack.Complete(stackOf(d.file), offset)}
+		file := stackOf(d.whole().file)
+		file.OwnKeys = func() (items []candidates.Item) {
+			for _, p := range configOf(d.whole().file).projectsAt(d.file.Path) {
+				items = append(items, p.OwnKeys()...)
+			}
+			return items
+		}
+		return Completions{Result: stack.Complete(file, offset)}
 	}
 	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
 	result, _ := ask(d, offset, func(p *eval.Program) (candidates.Result, bool) {
@@ -111,10 +118,14 @@ func (c Completions) Describe(index int, plain bool) string {
 
 // Hover documents the code at offset, as Markdown or as plain text.
 func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
-	if found, ok := d.hoverSDK(offset, plain); ok {
-		return found, true
+	found, ok := d.hoverSDK(offset, plain)
+	if !ok {
+		return d.hoverName(offset, plain)
 	}
-	return d.hoverName(offset, plain)
+	if setting := d.providerSettingAt(offset); setting != nil {
+		found.Text += "\n\n" + setting.hover(plain)
+	}
+	return found, true
 }
 
 func (d *Document) hoverSDK(offset int, plain bool) (docs.Hover, bool) {
@@ -141,10 +152,10 @@ func (d *Document) Definition(offset int) []Target {
 	if !d.file.IsStack() {
 		inSDK := func(p *eval.Program) (Target, bool) { return navigate.Definition(p, d.file.Source, offset) }
 		if target, ok := ask(d, offset, inSDK); ok {
-			return []Target{target}
+			return append([]Target{target}, d.definitionsOf(d.providerSettingAt(offset))...)
 		}
 	}
-	return d.nameDefinitions(offset)
+	return d.definitionsOf(d.nameAt(offset))
 }
 
 // Symbols returns the resources and components of the file, as a tree.

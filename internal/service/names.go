@@ -15,7 +15,7 @@ import (
 
 // nameKinds lists the kinds of name that a project gives, each of which has a file. The first that knows
 // a place answers for it.
-var nameKinds = []nameKind{}
+var nameKinds = []nameKind{configKeys}
 
 // A nameKind finds the names of one kind. Hover, definition and completion ask it where the SDKs have no
 // answer, and pass a preview. So it must tell from the text alone that most places are none of its own, and
@@ -85,9 +85,8 @@ func (d *Document) hoverName(offset int, plain bool) (docs.Hover, bool) {
 	return hover, hover.Text != ""
 }
 
-// nameDefinitions keeps the order of the name's kind, which may put the likeliest first.
-func (d *Document) nameDefinitions(offset int) (targets []Target) {
-	name := d.nameAt(offset)
+// definitionsOf keeps the order of the name's kind, which may put the likeliest first. name may be nil.
+func (d *Document) definitionsOf(name *ownName) (targets []Target) {
 	if name == nil || name.definitions == nil {
 		return nil
 	}

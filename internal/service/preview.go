@@ -22,9 +22,6 @@ type Baseline struct {
 // Preview returns the document as one program shows it, which needs no look at the rest of the repository.
 // b is from an earlier version and has followed the edits since, or is nil. Actions are the full document's.
 func (d *Document) Preview(b *Baseline) *Document {
-	if d.file.IsStack() {
-		return d
-	}
 	if b == nil {
 		b = &Baseline{text: d.Text}
 	}
@@ -36,10 +33,12 @@ func (d *Document) Preview(b *Baseline) *Document {
 // Baseline analyses the whole document. last is the baseline that its previews had, or nil.
 func (d *Document) Baseline(last *Baseline) *Baseline {
 	b := &Baseline{text: d.Text}
-	if d.file.IsStack() || d.outOfScope() {
+	if d.outOfScope() {
 		return b
 	}
-	b.entry = d.file.Program.EntryOf(d.file.Source)
+	if !d.file.IsStack() {
+		b.entry = d.file.Program.EntryOf(d.file.Source)
+	}
 	full, preview := d.findings(), d.Preview(b).findings()
 	b.added, b.withdrawn = without(full, preview, wording), without(preview, full, placement)
 	if d.file.Fault != nil && last != nil {

@@ -5,16 +5,18 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 func stackOf(f *workspace.File) stack.File {
-	file := stack.File{Text: f.Text}
+	file := stack.File{Text: f.Text, IsManifest: !project.IsStackFile(f.Path)}
 	if program := f.Project.Program; program != nil {
 		// A program in another language has its own versions of the providers.
-		if program.Runtime != "" && program.Runtime != "python" {
+		if !program.IsPython() {
 			return file
 		}
 		file.Project = program.Name
@@ -23,6 +25,9 @@ func stackOf(f *workspace.File) stack.File {
 	opened := sync.OnceValue(func() []string { return configNamespaces(f) })
 	file.IsRead = func(namespace, name string) bool {
 		return mentions(f, namespace+":"+name) || (slices.Contains(opened(), namespace) || slices.Contains(opened(), "") && mentions(f, namespace)) && mentions(f, name)
+	}
+	file.Rejects = func(pkg *catalog.Package) bool {
+		return !f.IsPreview() && slices.ContainsFunc(configOf(f).projectsAt(f.Path), func(p *configProject) bool { return p.Rejects(pkg) })
 	}
 	return file
 }

@@ -23,13 +23,13 @@ const maxSuggestions = 3
 func Check(f File) []finding.Finding {
 	r := newReader(f)
 	var found []finding.Finding
-	for _, n := range entries(f.Text) {
+	for _, n := range entries(f.Text, f.IsManifest) {
 		s, name := r.judged(n)
 		if s == nil {
 			continue
 		}
 		if p := s.find(name); p == nil && !r.isAllowed(n, s, name) {
-			found = append(found, unknown(n, s, name))
+			found = append(found, r.explain(unknown(n, s, name), n, s.pkg, name))
 		} else if p != nil && p.Deprecated != "" {
 			message := fmt.Sprintf("%q is deprecated: %s", n.name, doctext.Clean(p.Deprecated).Sentence(deprecationLength))
 			found = append(found, finding.Finding{Span: n.key, Rule: "deprecated", Severity: finding.Information, Message: message, Deprecated: true})
@@ -40,9 +40,10 @@ func Check(f File) []finding.Finding {
 
 const deprecationLength = 200
 
-// judged is locate for the keys that can be judged: whole ones, outside the project's own namespace.
+// judged is locate for the keys that can be judged: whole ones, outside the project's own namespace unless
+// a provider of that name rejects them.
 func (r *reader) judged(n *node) (*scope, string) {
-	if s, name := r.locate(n); s != nil && !n.bare && s.pkg.Name != r.Project {
+	if s, name := r.locate(n); s != nil && !n.bare && (s.pkg.Name != r.Project || r.rejects(s.pkg)) {
 		return s, name
 	}
 	return nil, ""
@@ -61,7 +62,21 @@ func (r *reader) isAllowed(n *node, s *scope, name string) bool {
 	if strings.ContainsAny(name, `\*`) {
 		return true
 	}
-	return isSetting(n) && r.IsRead != nil && r.IsRead(s.pkg.Name, name)
+	return isSetting(n) && r.IsRead != nil && r.IsRead(s.pkg.Name, name) && !r.rejects(s.pkg)
+}
+
+func (r *reader) rejects(pkg *catalog.Package) bool { return r.Rejects != nil && r.Rejects(pkg) }
+
+// explain adds to f why a key of the program's own is not left alone.
+func (r *reader) explain(f finding.Finding, n *node, pkg *catalog.Package, name string) finding.Finding {
+	switch {
+	case !isSetting(n) || len(f.Fixes) > 0:
+	case pkg.Name == r.Project:
+		f.Message += " The project has the provider's name, so the provider gets its keys too, and rejects them. Use another namespace."
+	case r.IsRead != nil && r.IsRead(pkg.Name, name):
+		f.Message += " The program reads it, but the provider gets it too, and rejects it. Use another namespace."
+	}
+	return f
 }
 
 func unknown(n *node, s *scope, name string) finding.Finding {

@@ -1,6 +1,7 @@
 package stack
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -19,7 +20,7 @@ const placeholder = "x"
 // Complete lists the keys or values that can be typed at offset, best first.
 func Complete(f File, offset int) candidates.Result {
 	r := newReader(f)
-	for _, n := range entries(f.Text[:offset] + placeholder + f.Text[offset:]) {
+	for _, n := range entries(f.Text[:offset]+placeholder+f.Text[offset:], f.IsManifest) {
 		switch {
 		case n.key.Start <= offset && offset < n.key.End:
 			return r.replace(n.key, offset, r.keys(n, f.Text[n.key.Start:offset]))
@@ -32,7 +33,16 @@ func Complete(f File, offset int) candidates.Result {
 
 // replace ranks the items for a word that holds the placeholder.
 func (r *reader) replace(word text.Span, offset int, items []candidates.Item) candidates.Result {
-	return candidates.Rank(r.Text, text.Span{Start: word.Start, End: offset}, word.End-len(placeholder), items)
+	listed := make([]candidates.Candidate, len(items))
+	for i, item := range items {
+		// The project's own keys come first, and are found by their names alone.
+		if listed[i].Item, listed[i].Priority = item, 1; item.Describe != nil {
+			listed[i].Alias, listed[i].Priority = keyOf(item.Label, "").Name, 0
+		}
+	}
+	typed := text.Span{Start: word.Start, End: offset}
+	query := r.Text[typed.Start:typed.End]
+	return candidates.Finish(query, typed, word.End-len(placeholder), candidates.Sort(query, listed))
 }
 
 func (r *reader) keys(n *node, typed string) (items []candidates.Item) {
@@ -41,6 +51,10 @@ func (r *reader) keys(n *node, typed string) (items []candidates.Item) {
 		return s.items(n, "")
 	}
 	namespace, name := split(typed)
+	isProviders := slices.ContainsFunc(r.Packages, func(pkg *catalog.Package) bool { return pkg.Name == namespace && namespace != r.Project })
+	if r.OwnKeys != nil && !isProviders {
+		items = r.ownKeys(n, namespace)
+	}
 	for _, pkg := range r.Packages {
 		switch {
 		case namespace == pkg.Name:
@@ -48,6 +62,25 @@ func (r *reader) keys(n *node, typed string) (items []candidates.Item) {
 		case namespace == "" && isPlain(pkg.Name) && !r.provider(pkg).open:
 			items = append(items, r.provider(pkg).items(n, pkg.Name+":")...)
 		}
+	}
+	return items
+}
+
+// ownKeys returns the program's keys that the file does not have yet, in any spelling.
+func (r *reader) ownKeys(n *node, namespace string) (items []candidates.Item) {
+	for _, item := range r.OwnKeys() {
+		k := keyOf(item.Label, r.Project)
+		if n.hasSibling(item.Label) || k.Namespace == r.Project && n.hasSibling(k.Name) || namespace != "" && namespace != k.Namespace {
+			continue
+		}
+		// Pulumi.yaml is written without the project's namespace.
+		if r.IsManifest && namespace == "" && k.Namespace == r.Project && isText(k.Name) {
+			item.Label = k.Name
+		}
+		if n.bare && !n.quoted {
+			item.Text = item.Label + ": "
+		}
+		items = append(items, item)
 	}
 	return items
 }

@@ -20,16 +20,18 @@ type node struct {
 	value  text.Span // of a scalar, without its quotes
 }
 
-// entries returns the keys and items of a file at any depth, in order.
-func entries(source string) []*node {
-	l := lister{source: source}
+// entries returns the keys and items of a file at any depth, in order. In Pulumi.yaml, the value of a setting
+// stands in for its declaration.
+func entries(source string, isManifest bool) []*node {
+	l := lister{source: source, isManifest: isManifest}
 	l.addValue(&node{}, yaml.Parse(source).Root)
 	return l.nodes
 }
 
 type lister struct {
-	source string
-	nodes  []*node
+	source     string
+	isManifest bool
+	nodes      []*node
 }
 
 func (l *lister) add(parent, n *node) *node {
@@ -46,8 +48,12 @@ func (l *lister) addValue(owner *node, value *yaml.Node) {
 	}
 	for _, pair := range value.Pairs {
 		n := l.add(owner, &node{key: pair.Key.Span, quoted: pair.Key.Style == yaml.Quoted, bare: pair.Value == nil})
-		if !n.bare {
-			l.addValue(n, pair.Value)
+		inner := pair.Value
+		if l.isManifest && isSetting(n) && inner != nil && inner.Kind == yaml.Mapping {
+			inner = inner.Get("value")
+		}
+		if inner != nil {
+			l.addValue(n, inner)
 		}
 	}
 	switch {

@@ -6,7 +6,7 @@ import (
 
 // Hover documents the key at offset.
 func Hover(f File, offset int, plain bool) (docs.Hover, bool) {
-	for _, n := range entries(f.Text) {
+	for _, n := range entries(f.Text, f.IsManifest) {
 		if n.isItem || !n.key.Contains(offset) {
 			continue
 		}

@@ -6,8 +6,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Key is a key that its provider has.
-type Key struct {
+// KnownKey is a key that its provider has.
+type KnownKey struct {
 	Span     text.Span
 	Property *catalog.Property
 	// Shape is that of a list or a mapping below the key. Text and secrets can hold any, as JSON.
@@ -15,11 +15,11 @@ type Key struct {
 }
 
 // Keys returns the known keys of a file, at any depth, in order.
-func Keys(f File) (keys []Key) {
+func Keys(f File) (keys []KnownKey) {
 	r := newReader(f)
-	for _, n := range entries(f.Text) {
+	for _, n := range entries(f.Text, f.IsManifest) {
 		if s, name := r.judged(n); s != nil && s.find(name) != nil {
-			keys = append(keys, Key{n.key, s.find(name), n.shape()})
+			keys = append(keys, KnownKey{n.key, s.find(name), n.shape()})
 		}
 	}
 	return keys

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
+	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 )
 
@@ -64,6 +65,7 @@ func providerScope(pkg *catalog.Package) *scope {
 	s.open = s.open || len(s.keys) == 0
 	// Without a config module, an SDK has only the settings that are inputs of its Provider too.
 	s.partial = !pkg.FromSchema && config.Location.Path == ""
+	s.hidden = slices.Clone(knowledge.ProviderOf(pkg.Root).UnlistedSettings)
 	for _, setting := range engineSettings {
 		if setting.doc == "" {
 			s.hidden = append(s.hidden, setting.name)
@@ -118,7 +120,8 @@ func (r *reader) locate(n *node) (*scope, string) {
 		return nil, ""
 	}
 	if isSetting(n) {
-		namespace, name := split(n.name)
+		k := keyOf(n.name, r.Project)
+		namespace, name := k.Namespace, k.Name
 		i := slices.IndexFunc(r.Packages, func(p *catalog.Package) bool { return p.Name == namespace })
 		if i < 0 {
 			return nil, ""

@@ -67,7 +67,7 @@ func withError(err error) *content {
 }
 
 func parse(path, text string) *parsed {
-	if project.IsStackFile(path) {
+	if project.IsConfigFile(path) {
 		return parseStack(text)
 	}
 	p := &parsed{text: text, source: index.NewSource(path, syntax.Parse(text))}
@@ -103,7 +103,7 @@ func newOverlay(path, text string) *overlay {
 // PowerShell's redirection writes.
 func Decode(path string, data []byte) (string, syntax.Form, error) {
 	wide := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-	if !wide || !project.IsStackFile(path) {
+	if !wide || !project.IsConfigFile(path) {
 		return syntax.Decode(data)
 	}
 	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)

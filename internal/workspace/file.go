@@ -40,14 +40,14 @@ func FaultIn(path, text string) *SyntaxError { return parse(path, text).fault }
 // in returns a copy of f whose program is h's.
 func (f File) in(h *host) *File {
 	f.host, f.Program = h, h.program
-	if key := f.preview; key != nil {
+	if key := f.preview; key != nil && key.source != nil {
 		f.Program = h.previews.Get(*key, func() *eval.Program { return h.program.Preview(key.source, key.entry) })
 	}
 	return &f
 }
 
 // Preview returns a Python file as one program shows it: the one that starts at entry, or none for "".
-// Nothing about it needs a walk of the repository.
+// Nothing about it needs a walk of the repository. Of a stack's file, it returns a copy that IsPreview.
 func (f *File) Preview(entry string) *File {
 	narrow := *f
 	narrow.preview = &previewKey{f.Source, entry}
@@ -69,7 +69,7 @@ func (f *File) HasSchemas() bool { return f.host.schemas }
 // Snapshot returns the snapshot that f is from.
 func (f *File) Snapshot() *Snapshot { return f.host.snapshot }
 
-// IsStack reports whether the file is a stack's configuration, and not Python.
+// IsStack reports whether the file is a stack's configuration or Pulumi.yaml, and not Python.
 func (f *File) IsStack() bool { return f.Source == nil }
 
 // Ignores reports whether a comment on the line at offset silences rule.

@@ -142,7 +142,7 @@ func (s *Snapshot) WalkWithOverlays(roots []string) project.Selection {
 			rest, err := filepath.Rel(root, path)
 			return err == nil && filepath.IsLocal(rest)
 		}
-		if s.disk.stat(path).err != nil && slices.ContainsFunc(roots, below) && s.OutOfScope(path) == "" && !project.IsStackFile(path) {
+		if s.disk.stat(path).err != nil && slices.ContainsFunc(roots, below) && s.OutOfScope(path) == "" && !project.IsConfigFile(path) {
 			selection.Files = append(selection.Files, path)
 		}
 	}

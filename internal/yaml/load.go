@@ -24,6 +24,14 @@ func load(source string, span text.Span, indent int) *Node {
 	return l.convert(document.Content[0])
 }
 
+// Decoded returns the Go value of a scalar, such as a string, a bool or an int, or nil if it has none.
+func (n *Node) Decoded() (value any) {
+	if (&yaml.Node{Kind: yaml.ScalarNode, Tag: n.Tag, Value: n.Value}).Decode(&value) != nil {
+		return nil
+	}
+	return value
+}
+
 // locator gives spans to the library's nodes, which know only the line and column where they start.
 type locator struct {
 	source           string

@@ -107,6 +107,31 @@ func (n *Node) get(key string, seen map[*Node]bool) (merged *Node) {
 	return merged
 }
 
+// Entries returns the pairs of a mapping, and then those that it merges in and does not replace. n may be nil.
+func (n *Node) Entries() (pairs []Pair) {
+	seen, keys := map[*Node]bool{}, map[string]bool{}
+	var add func(*Node, bool)
+	add = func(n *Node, merged bool) {
+		if n = n.Resolve(); n == nil || seen[n] {
+			return
+		}
+		seen[n] = true
+		var sources []*Node
+		for _, pair := range n.Pairs {
+			if value := pair.Value.Resolve(); pair.Key.Value == MergeKey && value != nil {
+				sources = append(append(sources, value), value.Items...)
+			} else if !merged || !keys[pair.Key.Value] {
+				keys[pair.Key.Value], pairs = true, append(pairs, pair)
+			}
+		}
+		for _, source := range sources {
+			add(source, true)
+		}
+	}
+	add(n, false)
+	return pairs
+}
+
 // comments finds the comments from an offset on. Outside scalars, "#" starts nothing else.
 func comments(source string, at int, root *Node) (found []text.Span) {
 	scanTo := func(end int) {

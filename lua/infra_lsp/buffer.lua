@@ -3,10 +3,17 @@ local M = {}
 
 local project_files = { 'Pulumi.yaml', 'Pulumi.yml' }
 
+--- Whether the buffer is a stack's file, or a Pulumi.yaml with a config section.
 ---@param bufnr integer
 ---@return boolean
 local function is_stack_file(bufnr)
-  return vim.fs.basename(vim.api.nvim_buf_get_name(bufnr)):match('^Pulumi%..+%.ya?ml$') ~= nil
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
+  if vim.list_contains(project_files, name) then
+    return vim.iter(vim.api.nvim_buf_get_lines(bufnr, 0, -1, false)):any(function(line)
+      return line:match('^config:') ~= nil
+    end)
+  end
+  return name:match('^Pulumi%..+%.ya?ml$') ~= nil
 end
 
 --- Whether the buffer is a Python or stack file on disk. Unnamed buffers and those of other

@@ -9,10 +9,11 @@ import {
 } from 'vscode-languageclient/node';
 import { section, type Settings } from './settings';
 
-/** The documents that the server is told about: Python programs and stack files. */
+/** The documents that the server is told about: Python programs, stack files and Pulumi.yaml. */
 export const documents = [
   { scheme: 'file', language: 'python' },
   { scheme: 'file', pattern: '**/Pulumi.*.{yaml,yml}' },
+  { scheme: 'file', pattern: '**/Pulumi.{yaml,yml}' },
 ];
 
 /**

@@ -17,7 +17,11 @@ type Provider struct {
 	Quantities []string
 	// Isolated says that what one instance of the provider manages cannot refer to what another does.
 	Isolated bool
-	Source   string
+	// RejectsUnknownSettings says that it does not start with a key in its namespace that is none of its settings.
+	RejectsUnknownSettings bool `yaml:"rejects unknown settings"`
+	// UnlistedSettings are those that it reads, although some versions of its SDK do not show them.
+	UnlistedSettings []string `yaml:"unlisted settings"`
+	Source           string
 }
 
 // ProviderOf returns what is known about the provider of a member. The result is never nil.

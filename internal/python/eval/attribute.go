@@ -61,7 +61,7 @@ func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 			return set{method{v, name}}
 		}
 		if isProviderConfig(v) {
-			return set{Unknown{}, Optional{at}}
+			return ev.readProviderSetting(v, name, at)
 		}
 		return libraryAttribute(v, name)
 	case Core, External:

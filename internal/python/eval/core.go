@@ -27,6 +27,12 @@ func init() {
 		"runtime.is_dry_run": constantly(someBool),
 		"export":             export,
 
+		"runtime.get_config":            getConfig,
+		"runtime.config.get_config":     getConfig,
+		"runtime.get_config_env":        getAllConfig,
+		"runtime.config.get_config_env": getAllConfig,
+		"runtime.config.CONFIG.get":     getAllConfig,
+
 		"Config":                  newCoreObject("Config", "name"),
 		"Config.__init__":         initCoreObject("name"),
 		"StackReference":          newStackReference,
@@ -73,13 +79,13 @@ var assetParameters = map[string]string{
 }
 
 func (ev *evaluator) callCore(name string, c call) set {
-	if vals := ev.job.deployment.answer(ev, name, c); vals != nil {
+	if vals := ev.job.deployment.answer(name); vals != nil {
 		return vals
 	}
 	if f := coreFunctions[name]; f != nil {
 		return f(ev, c)
 	}
-	if getter, ok := strings.CutPrefix(name, "Config."); ok && (isGetter(getter) || strings.HasPrefix(getter, "require")) {
+	if getter, ok := strings.CutPrefix(name, "Config."); ok && IsConfigMethod(getter) {
 		return ev.readConfig(getter, c)
 	}
 	if IsLog(name) {

@@ -1,10 +1,8 @@
 package eval
 
 import (
-	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
@@ -25,10 +23,8 @@ func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome 
 	p = p.With(entry)
 	e := p.evaluate(job{kind: runProgram, source: entry, deployment: run})
 	o := model.Outcome{Program: e.model, Raises: run.raises, Libraries: slices.Sorted(maps.Keys(run.libraries))}
-	for _, path := range p.FilesOf(entry) {
-		if s := p.source(path); s != nil {
-			o.TransformedOptions = append(o.TransformedOptions, transformedOptions(s)...)
-		}
+	for _, s := range p.SourcesOf(entry) {
+		o.TransformedOptions = append(o.TransformedOptions, transformedOptions(s)...)
 	}
 	return o
 }
@@ -36,6 +32,16 @@ func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome 
 // FilesOf returns the path of entry and of all that it imports, at any remove, sorted. It needs the whole import graph.
 func (p *Program) FilesOf(entry *index.Source) []string {
 	return slices.Sorted(maps.Keys(p.imports.Graph().Dependencies(entry.Path)))
+}
+
+// SourcesOf is FilesOf for the files that can be read.
+func (p *Program) SourcesOf(entry *index.Source) (sources []*index.Source) {
+	for _, path := range p.FilesOf(entry) {
+		if s := p.source(path); s != nil {
+			sources = append(sources, s)
+		}
+	}
+	return sources
 }
 
 // MayRegister reports whether s is no test, and imports Pulumi or takes names from a file that does.
@@ -88,80 +94,14 @@ func (d *deployment) noteCall(ev *evaluator, name string) {
 	}
 }
 
-// answer returns the result of a function of the pulumi package if the stack decides it, or else nil.
-func (d *deployment) answer(ev *evaluator, name string, c call) set {
-	switch method, isConfig := strings.CutPrefix(name, "Config."); {
+// answer returns the result of a function of the pulumi package if it is the stack's name or the project's, or else nil.
+func (d *deployment) answer(name string) set {
+	switch {
 	case d == nil:
 	case name == "get_stack" && d.Stack != "":
 		return str(d.Stack, nil)
 	case name == "get_project" && d.Project != "":
 		return str(d.Project, nil)
-	case isConfig && (isGetter(method) || strings.HasPrefix(method, "require")):
-		return d.readConfig(ev, method, c)
 	}
 	return nil
-}
-
-func (d *deployment) readConfig(ev *evaluator, method string, c call) set {
-	key, known := constantString(c.arg(1, "key"))
-	namespace, named := "", true
-	if given := WithoutNone(ev.fieldOf(c.arg(0, ""), "name")); len(given) > 0 {
-		namespace, named = constantString(given)
-	}
-	if !known || !named {
-		return nil
-	}
-	v := d.Config[cmp.Or(namespace, d.Project)+":"+key]
-	isSecret := strings.Contains(method, "_secret")
-	if v == nil {
-		if d.Complete && isGetter(method) && (!isSecret || len(c.arg(2, "default")) == 0) {
-			return c.argOr(2, "default", none(c.at))
-		}
-		return nil
-	}
-	if isSecret {
-		v = unknownValue
-	}
-	switch method[strings.LastIndexByte(method, '_')+1:] {
-	case "object":
-		if v.Kind == model.List || v.Kind == model.Object {
-			return ev.fromConfig(v, c, "config")
-		}
-	case "bool":
-		if text := strings.ToLower(v.Text); text == "true" || text == "false" {
-			return boolean(text == "true", text == "false", c.expr())
-		}
-	case "int":
-		if n, err := strconv.Atoi(v.Text); err == nil {
-			return integer(n, c.expr())
-		}
-	case "get", "require":
-		if v.Known {
-			return str(v.Text, c.expr())
-		}
-	}
-	// The value is not known, but it is neither None nor the default.
-	return ev.readConfig(strings.Replace(method, "get", "require", 1), c)
-}
-
-// fromConfig returns a part of a structured value. role tells the containers of one call apart.
-func (ev *evaluator) fromConfig(v *model.Value, c call, role string) set {
-	var items []item
-	switch {
-	case v.Kind == model.Null:
-		return none(c.at)
-	case v.Known && !strings.Contains(v.Text, gap):
-		return set{scalar{kind: v.Kind, text: v.Text, at: c.expr()}}
-	case v.Kind == model.List:
-		for i, element := range v.Items {
-			items = append(items, item{vals: ev.fromConfig(element, c, role+"."+strconv.Itoa(i))})
-		}
-		return set{ev.container(listKind, c.at, role, items)}
-	case v.Kind == model.Object:
-		for i, f := range v.Fields {
-			items = append(items, named(f.Key, ev.fromConfig(f.Value, c, role+"."+strconv.Itoa(i))))
-		}
-		return set{ev.container(dictKind, c.at, role, items)}
-	}
-	return unknown
 }

@@ -40,6 +40,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 	ev.step(u.Node)
 	ev.depth++
 	defer func() { ev.depth-- }()
+	ev.noteConfigEscape(o, u.Node)
 	items := ev.items(o)
 	if ev.mark(o, escaped); o.escapedBy.Node == nil || o.escapedBy.Kind == UseExported {
 		o.escapedBy = u

@@ -14,11 +14,11 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
-	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/service"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -55,7 +55,11 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 	}
 	wrong, right := string(archive.Files[0].Data), string(archive.Files[1].Data)
 	// Further files of the archive lie beside the program. With a Pulumi.yaml they are a repository, which the page shows.
-	check, beside := checkProgram, ""
+	// An example in wrong.yaml is a stack's file.
+	check, beside, language, name := checkProgram, "", "python", "__main__.py"
+	if filepath.Ext(archive.Files[0].Name) == ".yaml" {
+		language, name = "yaml", "Pulumi.dev.yaml"
+	}
 	if slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "Pulumi.yaml" }) {
 		check = checkRepository
 		for _, f := range archive.Files[2:] {
@@ -63,44 +67,44 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 			beside += fmt.Sprintf("```%s\n# %s\n%s```\n\n", language, f.Name, f.Data)
 		}
 	}
-	if _, findings := check(t, right, archive.Files[2:]); len(findings) > 0 {
+	if findings := check(t, name, right, archive.Files[2:]); len(findings) > 0 {
 		t.Errorf("right.py has findings: %+v", findings)
 	}
-	s, findings := check(t, wrong, archive.Files[2:])
+	findings := check(t, name, wrong, archive.Files[2:])
 	if len(findings) != 1 || findings[0].Rule != rule.Name || findings[0].Severity != rule.Severity {
 		t.Fatalf("wrong.py has the findings %+v, want one %s", findings, rule.Severity)
 	}
 	remedy := "Write instead:"
 	if f := findings[0]; len(f.Fixes) > 0 {
 		remedy = "The quick fix gives:"
-		if got := fixed(t, s, f); got != right {
+		if got, _ := text.Apply(wrong, f.Fixes[0].Edits); got != right {
 			t.Errorf("the fix gives\n%s\nwant\n%s", got, right)
 		}
 	}
-	return fmt.Sprintf("# %s\n\n%s\n\n%s```python\n%s```\n\n```text\n%s: %s\n```\n\n%s\n\n```python\n%s```\n\n%s\n",
-		rule.Name, rule.Summary, beside, wrong, rule.Severity, findings[0].Message, remedy, right, strings.TrimSpace(string(archive.Comment)))
+	return fmt.Sprintf("# %s\n\n%s\n\n%s```%s\n%s```\n\n```text\n%s: %s\n```\n\n%s\n\n```%s\n%s```\n\n%s\n",
+		rule.Name, rule.Summary, beside, language, wrong, rule.Severity, findings[0].Message, remedy, language, right, strings.TrimSpace(string(archive.Comment)))
 }
 
-func checkProgram(t *testing.T, source string, beside []txtar.File) (*index.Source, []finding.Finding) {
+func checkProgram(t *testing.T, _, source string, beside []txtar.File) []finding.Finding {
 	disk := fstest.MapFS{}
 	for _, f := range beside {
 		disk[f.Name] = &fstest.MapFile{Data: f.Data}
 	}
 	p, s := evaltest.Single(evaltest.Catalog(t, "current"), source)
-	return s, lint.File(p, s, lint.Options{Files: evaltest.Disk{MapFS: disk}})
+	return lint.File(p, s, lint.Options{Files: evaltest.Disk{MapFS: disk}})
 }
 
-// checkRepository checks source as the __main__.py of a folder, for the rules that look beyond one program.
-func checkRepository(t *testing.T, source string, beside []txtar.File) (*index.Source, []finding.Finding) {
+// checkRepository checks source as a file of a folder, for the rules that look beyond one program.
+func checkRepository(t *testing.T, name, source string, beside []txtar.File) []finding.Finding {
 	dir := t.TempDir()
-	files, err := txtar.FS(&txtar.Archive{Files: append(slices.Clip(beside), txtar.File{Name: "__main__.py", Data: []byte(source)})})
+	files, err := txtar.FS(&txtar.Archive{Files: append(slices.Clip(beside), txtar.File{Name: name, Data: []byte(source)})})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
-	f, err := workspace.New(workspace.Options{Dir: dir}).Snapshot(t.Context()).File("__main__.py")
+	f, err := workspace.New(workspace.Options{Dir: dir}).Snapshot(t.Context()).File(name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +112,7 @@ func checkRepository(t *testing.T, source string, beside []txtar.File) (*index.S
 	if err != nil {
 		t.Fatal(err)
 	}
-	return f.Source, checked[0].Findings
+	return checked[0].Findings
 }
 
 func checkPage(t *testing.T, name, text string) {

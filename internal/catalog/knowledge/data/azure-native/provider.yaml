@@ -1,7 +1,8 @@
 provider:
   strict: true
   lenient maps: true
-  source: provider, whose validateProperty says "should be of type 'string' but got a number"
+  unlisted settings: [location]
+  source: provider, whose validateProperty says "should be of type 'string' but got a number", and which reads config["location"]
 
 readable:
   - at: ["* tags"]

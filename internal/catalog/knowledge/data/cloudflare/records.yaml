@@ -1,6 +1,7 @@
 sources:
   sdk: The documentation in pulumi-cloudflare 6.23.1, of the entry's own input
   provider: github.com/cloudflare/terraform-provider-cloudflare, which pulumi-cloudflare wraps
+  bridge: github.com/pulumi/pulumi-terraform-bridge, with which pulumi-cloudflare is built
 
 constraints:
   - at: [DnsRecord|Record]

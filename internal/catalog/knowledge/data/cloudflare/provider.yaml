@@ -1,0 +1,3 @@
+provider:
+  rejects unknown settings: true
+  source: bridge, whose validateProviderConfig says "is not a valid configuration key for the cloudflare provider"

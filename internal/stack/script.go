@@ -1,0 +1,144 @@
+package stack
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/text"
+)
+
+// Access is a place outside a project's program that sets or reads a key: a call of the Automation API, or a
+// "pulumi config" command in a script.
+type Access struct {
+	// Key is as it is written, with or without its namespace. It is "" if it is computed.
+	Key  string
+	At   model.Location
+	Sets bool
+	// InTest says that only a test does it.
+	InTest bool
+}
+
+func (a Access) mayBe(k Key, project string) bool {
+	// With --path, a key goes on into its value.
+	root, _, _ := strings.Cut(strings.ReplaceAll(a.Key, "[", "."), ".")
+	return a.Key == "" || keyOf(a.Key, project) == k || keyOf(root, project) == k
+}
+
+// IsScript reports whether a file of this name may run Pulumi, and so is worth passing to ScanScript.
+func IsScript(name string) bool {
+	switch filepath.Ext(name) {
+	case ".sh", ".bash", ".zsh", ".ps1", ".bat", ".cmd", ".mk", ".just", ".toml", ".ts", ".js", ".mjs", ".go", ".cs":
+		return true
+	case ".yaml", ".yml":
+		return !strings.HasPrefix(name, "Pulumi.")
+	}
+	return slices.Contains([]string{"makefile", "gnumakefile", "justfile", "jenkinsfile", "earthfile", "dockerfile", "package.json"}, strings.ToLower(name))
+}
+
+// NamesFolder reports whether a script has the name of a folder as a step of a path, or as a string.
+func NamesFolder(source, name string) bool {
+	return regexp.MustCompile(`[/\\"']` + regexp.QuoteMeta(name) + `([/\\"'\s]|$)`).MatchString(source)
+}
+
+var (
+	command = regexp.MustCompile(`(?i)pulumi[\w})"]*[ \t]+((?:\\\r?\n|[^\n;&|])*)`)
+	// message matches what comes before a command that is only talked about.
+	message = regexp.MustCompile(`(^|\s)(#|//)|(^|[\s@-])(echo|printf|Write-\w+)\s[^|;&(]*$`)
+	word    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s\\])+`)
+	// apiCall is the Automation API of the other languages.
+	apiCall = regexp.MustCompile(`\.[sS]et(All)?Config\w*\(\s*(?:ctx\s*,\s*)?(?:["']([^"']*)["']\s*,)?`)
+	// configMap is the input of Pulumi's action for GitHub, and mapKey a key in it.
+	configMap = regexp.MustCompile(`(?m)^([ \t]*)config-map:`)
+	mapKey    = regexp.MustCompile(`([\w.-]+(?::[\w.-]+)?)["']?:\s*\{?\s*["']?(?:value|secret)["']?:`)
+)
+
+// ScanScript finds what a shell script, a CI workflow or a program in another language does with the configuration.
+func ScanScript(path, source string) (found []Access) {
+	if !strings.Contains(source, "pulumi") && !strings.Contains(source, "Pulumi") && !strings.Contains(source, "PULUMI") {
+		return nil
+	}
+	add := func(start, end int, accesses ...Access) {
+		for _, a := range accesses {
+			a.At = model.Location{Path: path, Span: text.Span{Start: start, End: end}}
+			found = append(found, a)
+		}
+	}
+	for at := 0; ; {
+		m := command.FindStringSubmatchIndex(source[at:])
+		if m == nil {
+			break
+		}
+		start := at + m[0]
+		if before := source[strings.LastIndexByte(source[:start], '\n')+1 : start]; !message.MatchString(before) {
+			add(start, at+m[1], ScanCommand(word.FindAllString(source[at+m[2]:at+m[3]], -1))...)
+		}
+		at += m[1]
+	}
+	for _, m := range apiCall.FindAllStringSubmatchIndex(source, -1) {
+		a := Access{Sets: true}
+		if m[4] >= 0 {
+			a.Key = source[m[4]:m[5]]
+		}
+		add(m[0], m[1], a)
+	}
+	for _, m := range configMap.FindAllStringSubmatchIndex(source, -1) {
+		end := text.NextLineStart(source, m[1])
+		for end < len(source) && strings.HasPrefix(source[end:], source[m[2]:m[3]]+" ") {
+			end = text.NextLineStart(source, end)
+		}
+		keys := mapKey.FindAllStringSubmatch(source[m[1]:end], -1)
+		if keys == nil {
+			add(m[0], m[1], Access{Sets: true})
+		}
+		for _, key := range keys {
+			add(m[0], m[1], Access{Key: key[1], Sets: true})
+		}
+	}
+	return found
+}
+
+// flagsWithValue are the flags of "pulumi config" whose next word is no key.
+var flagsWithValue = []string{"-s", "--stack", "-C", "--cwd", "--config-file", "--type", "--color"}
+
+// ScanCommand takes the arguments of the pulumi command, in which "$" marks what is computed. Its accesses have no place.
+func ScanCommand(args []string) (found []Access) {
+	add := func(arg string, sets bool) {
+		key, _, _ := strings.Cut(arg, "=")
+		if key = strings.Trim(key, "\"'`)"); strings.ContainsAny(key, "$%{") {
+			key = ""
+		}
+		found = append(found, Access{Key: key, Sets: sets})
+	}
+	var operands []string
+	for i := 0; i < len(args); i++ {
+		flag, value, joined := strings.Cut(args[i], "=")
+		isConfig := flag == "-c" || flag == "--config"
+		if !joined && (isConfig || slices.Contains(flagsWithValue, flag)) && i+1 < len(args) {
+			i++
+			value = args[i]
+		}
+		switch {
+		case isConfig && strings.ContainsAny(value, "=$"), joined && (flag == "--plaintext" || flag == "--secret") && strings.Contains(value, "="):
+			add(value, true)
+		case !strings.HasPrefix(flag, "-"):
+			operands = append(operands, args[i])
+		}
+	}
+	if len(operands) < 2 || operands[0] != "config" {
+		return found
+	}
+	switch verb, keys := operands[1], operands[2:]; {
+	case verb == "set-all":
+		for _, key := range keys {
+			add(key, true)
+		}
+	case verb == "set" && len(keys) > 0, verb == "get" && len(keys) > 0, verb == "cp" && len(keys) > 0:
+		add(keys[0], verb != "get")
+	case verb == "set", verb == "cp", verb == "refresh":
+		add("", true)
+	}
+	return found
+}

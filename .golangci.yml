@@ -34,6 +34,7 @@ linters:
             - "!**/internal/lsp/**"
             - "!**/internal/model/**"
             - "!**/internal/outputs/**"
+            - "!**/internal/preserve/**"
             - "!**/internal/project/**"
             - "!**/internal/python/eval/**"
             - "!**/internal/python/ide/**"
@@ -42,6 +43,7 @@ linters:
             - "!**/internal/python/index/**"
             - "!**/internal/python/lint/**"
             - "!**/internal/python/migrate/**"
+            - "!**/internal/python/refactor/**"
             - "!**/internal/python/spell/**"
             - "!**/internal/python/stackref/**"
             - "!**/internal/python/config/**"
@@ -91,6 +93,13 @@ linters:
           files: ["**/internal/urn/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/model
+        preserve:
+          <<: *internal
+          files: ["**/internal/preserve/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/urn
         docs:
           <<: *internal
           files: ["**/internal/docs/**", "!$test"]
@@ -281,6 +290,22 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/python/index
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/text
+        python-refactor:
+          <<: *internal
+          files: ["**/internal/python/refactor/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/preserve
+            - github.com/infra-lsp/infra-lsp/internal/python/eval
+            - github.com/infra-lsp/infra-lsp/internal/python/imports
+            - github.com/infra-lsp/infra-lsp/internal/python/index
+            - github.com/infra-lsp/infra-lsp/internal/python/spell
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/urn
         python-lint:
           <<: *internal
           files: ["**/internal/python/lint/**", "!$test"]

@@ -18,6 +18,7 @@ import (
 var actionKinds = [...]protocol.CodeActionKind{
 	service.ActionQuickFix: protocol.CodeActionKindQuickFix,
 	service.ActionRewrite:  protocol.CodeActionKindRefactorRewrite,
+	service.ActionExtract:  protocol.CodeActionKindRefactorExtract,
 	service.ActionFixAll:   protocol.CodeActionKindSourceFixAll + "." + serverName,
 }
 

@@ -4,8 +4,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 )
 
-// missingParents finds a resource that a component's constructor makes without the option parent. There is
-// no fix, since a new parent changes the URN, and replaces a resource that is deployed.
+// missingParents finds a resource that a component's constructor makes without the option parent. Its fix
+// needs an alias and a look at every program, so an editor gets it as an action of its own.
 func missingParents(p *Pass) {
 	for _, r := range p.Program.Resources {
 		// A class of the program that passes no options on would not heed a parent.

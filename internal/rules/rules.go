@@ -29,6 +29,7 @@ const (
 	ResourceName     = "resource-name"
 	WrongType        = "wrong-type"
 	MissingRequired  = "missing-required"
+	MissingParent    = "missing-parent"
 	MissingSDK       = "missing-sdk"
 	OutputInString   = "output-in-string"
 	OutputOnly       = "output-only"
@@ -79,7 +80,7 @@ var All = []Rule{
 	{"ineffective-option", finding.Warning, "An option does nothing where it is given.", ineffectiveOptions},
 	{"default-provider", finding.Warning, "A resource gets the default provider where an explicit one seems to be meant.", defaultProviders},
 	{"duplicate-urn", finding.Error, "Two resources have one URN.", duplicateURNs},
-	{"missing-parent", finding.Information, "A component makes a resource that is not its child.", missingParents},
+	{MissingParent, finding.Information, "A component makes a resource that is not its child.", missingParents},
 	{"invalid-asset", finding.Error, "An asset or an archive is made of the wrong thing, or its file is missing.", invalidAssets},
 	{"literal-secret", finding.Information, "A password or a key is written in the program.", literalSecrets},
 	{"exposed-secret", finding.Warning, "A secret goes where the cloud keeps it as plain text.", exposedSecrets},

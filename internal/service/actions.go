@@ -14,8 +14,9 @@ type ActionKind uint8
 // The kinds of Action.
 const (
 	ActionQuickFix ActionKind = iota // on a diagnostic
-	ActionRewrite                    // on an Args call or a dict
+	ActionRewrite                    // on an Args call, a dict or a resource
 	ActionFixAll                     // for the file, fit to be run on save
+	ActionExtract                    // on selected statements
 )
 
 // ActionQuery asks for the actions at a cursor or in a selection.
@@ -56,13 +57,16 @@ func (d *Document) Actions(q ActionQuery) []Action {
 		actions = d.quickFixes(diagnostics, q.Span)
 	}
 	if slices.Contains(q.Kinds, ActionRewrite) && !d.file.IsStack() {
-		rewrites := d.rewrites(q.Span)
+		rewrites := append(d.rewrites(q.Span), d.parentActions(q.Span.Start, nil)...)
 		if q.DiagnosticsShown {
 			rewrites = slices.DeleteFunc(rewrites, func(r Action) bool {
 				return slices.ContainsFunc(actions, func(fix Action) bool { return fix.Title == r.Title })
 			})
 		}
 		actions = append(actions, rewrites...)
+	}
+	if slices.Contains(q.Kinds, ActionExtract) {
+		actions = append(actions, d.extractActions(q.Span)...)
 	}
 	if slices.Contains(q.Kinds, ActionFixAll) {
 		actions = append(actions, d.fixAll(diagnostics)...)
@@ -83,6 +87,9 @@ func (d *Document) quickFixes(diagnostics []finding.Finding, at text.Span) []Act
 				Title: d.convertTitle(x.Span, o), Kind: ActionQuickFix, Preferred: true, Fixes: x,
 				Changes: func() ([]Change, error) { return changesOf(d.file, d.convertCall(x.Span, o)) },
 			})
+		}
+		if x.Rule == rules.MissingParent {
+			actions = append(actions, d.parentActions(x.Span.Start, x)...)
 		}
 		for n, fix := range x.Fixes {
 			actions = append(actions, Action{

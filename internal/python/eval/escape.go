@@ -11,6 +11,7 @@ import (
 func (ev *evaluator) escape(vals set, at syntax.Node) { ev.escapeAs(vals, Use{UseUnknown, at}) }
 
 func (ev *evaluator) escapeAs(vals set, u Use) {
+	ev.escapeMarks(vals, u)
 	for _, v := range vals {
 		switch v := v.(type) {
 		case *object:

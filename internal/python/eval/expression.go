@@ -13,6 +13,9 @@ func (ev *evaluator) eval(e syntax.Expr) set {
 	if !isLiteral(e) {
 		ev.record(e, vals)
 	}
+	if ev.job.marks != nil {
+		return ev.noteMarks(e, vals)
+	}
 	if e == ev.job.traced {
 		return union(vals, set{ev.tracer})
 	}

@@ -27,6 +27,7 @@ type job struct {
 	use        Use         // of runExported: who the unknown code is
 	traced     syntax.Expr // may be nil
 	deployment *deployment // nil unless the job is for one stack
+	marks      *marks      // of Program.Mark, or nil
 }
 
 // evaluation is the result of a job. It does not change.

@@ -57,6 +57,9 @@ func (s scalar) known() bool {
 }
 
 func (s scalar) widened() scalar {
+	if hasMark(s.text) {
+		return scalar{kind: s.kind, text: derived}
+	}
 	if s.kind == model.String {
 		return scalar{kind: s.kind, text: anyText}
 	}

@@ -64,6 +64,7 @@ func (ev *evaluator) blurred(vals set, at syntax.Node) set {
 
 // blurredInside is blurred for a result that is not None itself.
 func (ev *evaluator) blurredInside(vals set, at syntax.Node) set {
+	ev.escapeMarks(vals, Use{UseUnknown, at})
 	nones := ev.nonesIn(vals)
 	if nones == nil {
 		return unknown

@@ -1,6 +1,7 @@
 package spell
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -61,15 +62,17 @@ func appendItems(to syntax.Node, items ...string) []text.Edit {
 	return []text.Edit{insert(last.End, ","), insert(comments[0].End, added)}
 }
 
-// QuoteIn returns the first quote mark in n, or else in the nearest node around it.
-func QuoteIn(n syntax.Node) byte {
-	for tree := treeOf(n); n != nil; n = n.Parent() {
-		source := tree.Text(n)
-		if i := strings.IndexAny(source, `"'`); i >= 0 {
-			return source[i]
-		}
+// QuoteIn returns the quote mark of the first string in n, or else in the nearest node around it. A docstring does not count.
+func QuoteIn(n syntax.Node) (quote byte) {
+	for ; n != nil && quote == 0; n = n.Parent() {
+		syntax.Inspect(n, func(inner syntax.Node) bool {
+			if s, ok := inner.(*syntax.Str); ok && quote == 0 && len(s.Parts[0].Quote) == 1 {
+				quote = s.Parts[0].Quote[0]
+			}
+			return quote == 0
+		})
 	}
-	return '"'
+	return cmp.Or(quote, '"')
 }
 
 func placeholder(p *catalog.Property, quote byte) string {

@@ -29,6 +29,9 @@ type Slot struct {
 	spread  *syntax.Arg // the **kwargs that may have the options, if Value is nil
 }
 
+// IsSpread reports whether the options may come in a **kwargs.
+func (s Slot) IsSpread() bool { return s.spread != nil }
+
 // OptionsParam returns the parameter in which a function takes its ResourceOptions, or nil.
 func OptionsParam(p *eval.Program, def syntax.Node) *syntax.Param {
 	params := slices.DeleteFunc(slices.Clone(syntax.ParamsOf(def)), func(param *syntax.Param) bool { return param.Kind >= syntax.VarArgs })

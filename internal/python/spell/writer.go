@@ -29,6 +29,9 @@ func NewWriter(p *eval.Program, s *index.Source) *Writer {
 // Add takes more edits.
 func (w *Writer) Add(edits ...text.Edit) { w.edits = append(w.edits, edits...) }
 
+// Append adds an item to a list.
+func (w *Writer) Append(list *syntax.Seq, item string) { w.Add(appendItems(list, item)...) }
+
 // Edits returns all that has been written.
 func (w *Writer) Edits() ([]text.Edit, error) {
 	if w.taken != "" {

@@ -391,6 +391,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/stack
             - github.com/infra-lsp/infra-lsp/internal/text
             - github.com/infra-lsp/infra-lsp/internal/upgrade
+            - github.com/infra-lsp/infra-lsp/internal/urn
             - github.com/infra-lsp/infra-lsp/internal/workspace
         doctor:
           <<: *internal

@@ -10,7 +10,7 @@ import (
 func (c *comparison) checkOptions() *Problem {
 	for _, old := range c.before.Resources {
 		now := c.now[old]
-		switch gained := countAliases(now) > countAliases(old); {
+		switch gained := c.gainsAlias(old); {
 		case c.Aliased(old) && !gained && !IsRead(old):
 			return Problemf(old.At, "%s does not pass its \"opts\" to super().__init__, so no alias would reach it", Describe(old))
 		case c.Adopted(old) && !c.HasParent(now):
@@ -30,6 +30,12 @@ func (c *comparison) checkOptions() *Problem {
 		}
 	}
 	return nil
+}
+
+func (c *comparison) gainsAlias(old *model.Resource) bool {
+	return countAliases(c.now[old]) > countAliases(old) || slices.ContainsFunc(Aliases(c.now[old]), func(alias *model.Value) bool {
+		return !slices.ContainsFunc(Aliases(old), func(earlier *model.Value) bool { return c.same(earlier, alias) })
+	})
 }
 
 // countAliases counts the calls that make the aliases of r. Options that may be one of several repeat them.

@@ -30,7 +30,7 @@ func TestRenameEveryName(t *testing.T) {
 	t.Parallel()
 	root := *repository
 	if root == "" {
-		root = filepath.Join(testenv.Root(), "examples", "demo")
+		root = readFiles(t, filepath.Join(testenv.Root(), "examples", "demo")).write(t)
 	}
 	monitor, e := newMonitor(t, *repositoryEnv), newEditor(t, *repositoryEnv)
 	counts, seen := map[string]int{}, 0

@@ -61,7 +61,13 @@ func (m *Marking) Carrier(e syntax.Expr) *MarkCarrier { return m.byExpr[e] }
 func (p *Program) Mark(literal *syntax.Str) *Marking {
 	type query *syntax.Str
 	return Cached(p, query(literal), func() *Marking {
-		jobs := slices.Clone(p.jobsOf(p.SourceOf(literal), p.preview == nil))
+		source := p.SourceOf(literal)
+		jobs := slices.Clone(p.jobsOf(source, false))
+		for _, user := range p.dependents(source, false) {
+			if p.preview == nil && p.isPublic(user) {
+				jobs = append(jobs, job{kind: runExported, source: user, use: Use{UseExported, user.Tree}})
+			}
+		}
 		results := make([]*evaluation, len(jobs))
 		parallel.For(len(jobs), func(i int) {
 			jobs[i].marks = &marks{literal: literal, Marking: Marking{byExpr: map[syntax.Expr]*MarkCarrier{}}, last: map[syntax.Expr]bool{}, unmarked: map[syntax.Expr]bool{}}
@@ -82,6 +88,9 @@ func (p *Program) Mark(literal *syntax.Str) *Marking {
 }
 
 func (m *Marking) add(job *marks, result *evaluation) {
+	if len(job.Carriers) == 0 && result.gaveUp == nil {
+		return // it does not come by the literal
+	}
 	m.Models = append(m.Models, result.model, result.partial)
 	m.Escapes, m.Identities = append(m.Escapes, job.Escapes...), append(m.Identities, job.Identities...)
 	for _, c := range job.Carriers {

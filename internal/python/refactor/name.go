@@ -76,8 +76,17 @@ func textAt(literal *syntax.Str, offset int) (part syntax.StrPart, run text.Span
 
 // isLikely spares the evaluation for a string that no name is seen to have.
 func (n *Name) isLikely(s *index.Source) bool {
-	if _, isDocstring := n.literal.Parent().(*syntax.ExprStmt); isDocstring {
+	switch parent := n.literal.Parent().(type) {
+	case *syntax.ExprStmt, *syntax.Compare:
 		return false
+	case *syntax.Subscript:
+		if parent.Index == syntax.Expr(n.literal) && !syntax.IsTarget(parent) {
+			return false
+		}
+	case *syntax.Arg:
+		if call, ok := parent.Parent().(*syntax.Call); ok && parent.Keyword.Text != "" && n.program.Resolver(s).Callee(call) != nil {
+			return parent.Keyword.Text == "resource_name" || n.program.Resolver(s).Callee(call).Kind == eval.ArgsCall
+		}
 	}
 	// What is only letters and digits survives most string methods and templates.
 	words := strings.FieldsFunc(strings.ToLower(s.Tree.Source[n.Span.Start:n.Span.End]), func(c rune) bool { return strings.ContainsRune(`-_.:/{}%\ `, c) })

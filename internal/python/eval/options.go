@@ -14,7 +14,14 @@ func newOptions(class string, names ...string) handler {
 		}
 		// These get the inputs as they are sent, and no object of the program.
 		ev.escape(c.arg(-1, "transforms"), c.at)
-		o := ev.coreObject(class, c.at, ev.byName(c, names...))
+		items := ev.byName(c, names...)
+		for i, it := range items {
+			// An alias under a test that is false keeps nothing alive.
+			if it.key == "aliases" && !allDead(it.vals) {
+				items[i].vals = filter(it.vals, func(v Value) bool { o, ok := v.(*object); return !ok || !o.dead })
+			}
+		}
+		o := ev.coreObject(class, c.at, items)
 		o.origins = set{o.view}
 		return set{o}
 	}

@@ -31,6 +31,7 @@ linters:
             - "!**/internal/docs/**"
             - "!**/internal/doctor/**"
             - "!**/internal/finding/**"
+            - "!**/internal/impact/**"
             - "!**/internal/lsp/**"
             - "!**/internal/model/**"
             - "!**/internal/outputs/**"
@@ -168,6 +169,18 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
+        impact:
+          <<: *internal
+          files: ["**/internal/impact/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/catalog/constraints
+            - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/suggest
+            - github.com/infra-lsp/infra-lsp/internal/urn
         upgrade:
           <<: *internal
           files: ["**/internal/upgrade/**", "!$test"]
@@ -378,9 +391,12 @@ linters:
           allow:
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
             - github.com/infra-lsp/infra-lsp/internal/docs
             - github.com/infra-lsp/infra-lsp/internal/finding
-            - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
+            - github.com/infra-lsp/infra-lsp/internal/fserror
+            - github.com/infra-lsp/infra-lsp/internal/git
+            - github.com/infra-lsp/infra-lsp/internal/impact
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/model
             - github.com/infra-lsp/infra-lsp/internal/outputs
@@ -393,6 +409,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/upgrade
             - github.com/infra-lsp/infra-lsp/internal/urn
             - github.com/infra-lsp/infra-lsp/internal/workspace
+            - github.com/infra-lsp/infra-lsp/internal/yaml
         doctor:
           <<: *internal
           files: ["**/internal/doctor/**", "!$test"]
@@ -420,6 +437,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/doctor
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/fserror
+            - github.com/infra-lsp/infra-lsp/internal/impact
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/project
             - github.com/infra-lsp/infra-lsp/internal/python/migrate
@@ -430,10 +448,13 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/upgrade
             - github.com/infra-lsp/infra-lsp/internal/workspace
         product:
-          files: ["**/cmd/**", "**/internal/**", "!$test"]
+          files: ["**/cmd/**", "**/internal/**", "!**/internal/git/**", "!$test"]
           deny:
             - pkg: os/exec
-              desc: the product starts no program
+              desc: the product starts no program but git, to read a revision
+        network:
+          files: ["**/cmd/**", "**/internal/**", "!$test"]
+          deny:
             - pkg: net/http
               desc: the product uses no network
         protocol:

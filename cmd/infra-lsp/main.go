@@ -62,6 +62,7 @@ not be done.`,
 		Example: `  infra-lsp fix --diff    show how Args classes would become dict literals
   infra-lsp fix           make those changes
   infra-lsp check         find misspelled keys, missing inputs and the like
+  infra-lsp impact HEAD   show which resources your changes recreate or delete
   infra-lsp doctor        show which environment and SDKs are used, and why`,
 		Version:           versionString(),
 		SilenceErrors:     true,
@@ -75,6 +76,7 @@ not be done.`,
 		newFixCommand(g),
 		newCheckCommand(g),
 		newDiffCommand(g),
+		newImpactCommand(g),
 		newCatalogCommand(g),
 		newDocsCommand(g),
 		newDoctorCommand(g),

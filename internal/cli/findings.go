@@ -20,6 +20,7 @@ type Finding struct {
 	Related   []Related    `json:"related,omitempty"`
 
 	excerpt  [3]string // the finding's first line, cut at the start and the end of what is marked
+	removed  bool      // the excerpt is of a line that is gone
 	severity finding.Severity
 }
 
@@ -35,6 +36,7 @@ type Related struct {
 type OfferedFix struct {
 	Title string       `json:"title"`
 	Safe  bool         `json:"safe"`
+	Path  string       `json:"path,omitempty"` // of the file that it edits, if that is not the finding's
 	Edits []PlacedEdit `json:"edits"`
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -75,7 +76,7 @@ func sarifResult(f Finding) object {
 		}
 		result["fixes"] = []object{{
 			"description":     sarifMessage(fix.Title),
-			"artifactChanges": []object{{"artifactLocation": artifact, "replacements": replacements}},
+			"artifactChanges": []object{{"artifactLocation": sarifArtifact(cmp.Or(fix.Path, f.Path)), "replacements": replacements}},
 		}}
 	}
 	return result

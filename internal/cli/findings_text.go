@@ -27,6 +27,9 @@ func (r *Run) printFindings(findings []Finding) {
 			after = append(after[:excerptReach], []rune("...")...)
 		}
 		number := fmt.Sprint(f.Line)
+		if f.removed {
+			number = "-"
+		}
 		gutter := r.Out.Paint(terminal.Faint, strings.Repeat(" ", len(number))+" |")
 		r.Out.Printf("%s %s %s\n%s\n%s %s\n%s %s%s\n\n",
 			r.Out.Paint(terminal.Bold, f.String()+":"), r.Out.Paint(style, f.Severity+"["+f.Rule+"]"), terminal.Line(f.Message),

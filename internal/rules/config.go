@@ -32,7 +32,7 @@ func UsesDefaultProvider(m *model.Program, pkg string) bool {
 		if r.Type == nil || r.Type.Provider || r.Unreached || packageName(r) != pkg {
 			return false
 		}
-		provider, certain := providerOf(r, pkg)
+		provider, certain := ProviderOf(r, pkg)
 		return certain && provider == nil
 	}) || slices.ContainsFunc(m.Invokes, func(i *model.Invoke) bool {
 		own := catalog.PackageOf(i.Function)

@@ -33,7 +33,7 @@ func defaultProviders(p *Pass) {
 			use = &packageUse{explicit: map[*model.Resource]*model.Resource{}}
 			byPackage[pkg], uses = use, append(uses, use)
 		}
-		switch provider, certain := providerOf(r, pkg); {
+		switch provider, certain := ProviderOf(r, pkg); {
 		case r.Type.Provider:
 			use.providers = append(use.providers, r)
 		case !certain || !isExact(&r.Site):

@@ -86,7 +86,7 @@ func checkProviderOption(p *Pass, r *model.Resource, f *model.Field) {
 	found := p.Report(f.KeyAt, "A provider of %s does nothing for %s, which belongs to %s.", packageName(provider), r.Type.Name, pkg)
 	found.Relate(provider.At, "The provider is made here.")
 	i := slices.IndexFunc(p.Program.Resources, func(other *model.Resource) bool { return isProvider(other) && packageName(other) == pkg })
-	if own, certain := providerOf(r, pkg); i >= 0 && own == nil && certain {
+	if own, certain := ProviderOf(r, pkg); i >= 0 && own == nil && certain {
 		found.Message += " It gets the default provider."
 		found.Relate(p.Program.Resources[i].At, "This one is of "+pkg+".")
 	} else {

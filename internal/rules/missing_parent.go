@@ -19,8 +19,8 @@ func missingParents(p *Pass) {
 		f := p.Report(r.Made, "%s makes this %s without the option \"parent\", so it inherits no provider or protection, and is not waited for with the component.",
 			className(r.Within), className(r))
 		f.Head = true
-		meant, _ := providerOf(r.Within, packageName(r))
-		if own, certain := providerOf(r, packageName(r)); meant != nil && own == nil && certain {
+		meant, _ := ProviderOf(r.Within, packageName(r))
+		if own, certain := ProviderOf(r, packageName(r)); meant != nil && own == nil && certain {
 			f.Severity = finding.Warning
 			f.Message += " It gets the default provider in place of the component's."
 			f.Relate(meant.At, "The component's provider is made here.")

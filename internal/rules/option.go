@@ -28,9 +28,9 @@ func isProvider(r *model.Resource) bool {
 	return r.Type != nil && r.Type.Provider || strings.HasPrefix(token, providerTokens)
 }
 
-// providerOf returns the explicit provider for a package that r has from its options or from its ancestors.
+// ProviderOf returns the explicit provider for a package that r has from its options or from its ancestors.
 // That is nil for the default provider, and if it is not certain.
-func providerOf(r *model.Resource, pkg string) (provider *model.Resource, certain bool) {
+func ProviderOf(r *model.Resource, pkg string) (provider *model.Resource, certain bool) {
 	for ; ; r = r.Parent {
 		if r.Transformed {
 			return nil, false

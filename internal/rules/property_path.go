@@ -34,6 +34,15 @@ func splitPath(path string) (steps []pathStep, valid bool) {
 	return steps, valid
 }
 
+// PathSteps returns the names, keys and indexes in a property path. "*" is a wildcard.
+func PathSteps(path string) (texts []string) {
+	steps, _ := splitPath(path)
+	for _, step := range steps {
+		texts = append(texts, step.text)
+	}
+	return texts
+}
+
 // cutBrackets reads what follows an opening bracket: a number, * or a string in double quotes.
 func cutBrackets(text string) (step pathStep, rest string, valid bool) {
 	if key, isQuoted := strings.CutPrefix(text, `"`); isQuoted {

@@ -41,6 +41,7 @@ type Facts struct {
 	Documents      []At[*Document]
 	Untyped        []At[*Untyped]
 	Readable       []At[*Readable]
+	Replacing      []At[*Replacing]
 }
 
 // At is an entry with the paths in a resource that it is about. The empty path is the resource itself.
@@ -69,6 +70,7 @@ type tables struct {
 	Documents      []*Document
 	Untyped        []*Untyped
 	Readable       []*Readable
+	Replacing      []*Replacing
 
 	facts sync.Map // by Facts.Type
 }
@@ -132,6 +134,7 @@ func (t *tables) about(name string) *Facts {
 		Documents:    entriesAbout(name, t.Documents),
 		Untyped:      entriesAbout(name, t.Untyped),
 		Readable:     entriesAbout(name, t.Readable),
+		Replacing:    entriesAbout(name, t.Replacing),
 	}
 }
 
@@ -188,6 +191,7 @@ func (t *tables) add(more *tables) {
 	t.Documents = append(t.Documents, more.Documents...)
 	t.Untyped = append(t.Untyped, more.Untyped...)
 	t.Readable = append(t.Readable, more.Readable...)
+	t.Replacing = append(t.Replacing, more.Replacing...)
 	t.Provider = cmp.Or(more.Provider, t.Provider)
 }
 
@@ -205,6 +209,7 @@ func (t *tables) entries() []entry {
 	all = appendEntries(all, t.Selectors)
 	all = appendEntries(all, t.Documents)
 	all = appendEntries(all, t.Readable)
+	all = appendEntries(all, t.Replacing)
 	return appendEntries(all, t.Untyped)
 }
 

@@ -15,15 +15,16 @@ type deployment struct {
 	model.Deployment
 	raises    bool
 	libraries map[string]bool
+	methods   map[string]bool
 }
 
 // Deploy returns what the program that starts at entry would do in one stack. The answer is not kept.
 func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome {
-	run := &deployment{Deployment: d, libraries: map[string]bool{}}
+	run := &deployment{Deployment: d, libraries: map[string]bool{}, methods: map[string]bool{}}
 	p = p.With(entry)
 	e := p.evaluate(job{kind: runProgram, source: entry, deployment: run})
 	o := model.Outcome{Program: e.model, Raises: run.raises, Libraries: slices.Sorted(maps.Keys(run.libraries))}
-	for _, s := range p.SourcesOf(entry) {
+	for _, s := range p.FilesFrom(entry) {
 		o.TransformedOptions = append(o.TransformedOptions, transformedOptions(s)...)
 	}
 	return o
@@ -72,25 +73,35 @@ func transformedOptions(s *index.Source) (options []string) {
 
 // noteEnd is called when the entry file has run.
 func (d *deployment) noteEnd(ev *evaluator) {
-	if d != nil {
-		d.raises = ev.dead > 0
+	if d == nil {
+		return
+	}
+	d.raises = ev.dead > 0
+	// A function that is not seen to be called may be what an unknown value has under its name.
+	for _, f := range ev.order {
+		for _, def := range f.source.Functions() {
+			if f.reachesPulumi && d.methods[def.Name.Text] && !ev.called[def] {
+				d.libraries[def.Name.Text] = true
+			}
+		}
 	}
 }
-
-// plainLibraries are the builtins' types and the modules, besides those of library, that register no resource.
-var plainLibraries = strings.Fields(`argparse array ast asyncio atexit base64 binascii bisect bytes calendar codecs configparser csv datetime decimal
-	dict difflib fnmatch fractions getpass glob gzip hashlib heapq hmac html http inspect io ipaddress list math mimetypes operator platform
-	random re secrets shlex shutil socket ssl statistics str string struct subprocess tarfile tempfile time tomllib traceback unicodedata urllib
-	uuid warnings xml zipfile zlib zoneinfo abc collections contextlib copy dataclasses enum functools itertools json logging os pathlib pprint
-	sys textwrap types typing attr attrs pydantic yaml toml tomli dotenv jinja2 requests httpx`)
 
 // noteCall records a live call of a library's function that the evaluator has no model of.
 func (d *deployment) noteCall(ev *evaluator, name string) {
 	if d == nil || ev.dead > 0 || ev.hypothetical {
 		return
 	}
-	if top, _, isDotted := strings.Cut(name, "."); isDotted && !slices.Contains(plainLibraries, top) {
+	top, _, isDotted := strings.Cut(name, ".")
+	if isDotted && library[top] == nil && top != "bytes" && !slices.Contains(withoutPulumi, top) {
 		d.libraries[name] = true
+	}
+}
+
+// noteMethod records a live call of a method of an unknown value.
+func (d *deployment) noteMethod(ev *evaluator, name string) {
+	if d != nil && ev.dead == 0 && !ev.hypothetical {
+		d.methods[name] = true
 	}
 }
 

@@ -41,6 +41,7 @@ var mutators = []string{"append", "extend", "insert", "update", "setdefault", "a
 
 // callUnknownMethod goes by the name of a method, whose owner may be a dict, a list, a Config or a test's patcher.
 func (ev *evaluator) callUnknownMethod(name string, c call) set {
+	ev.job.deployment.noteMethod(ev, name)
 	key, _ := constantString(c.arg(0, ""))
 	switch {
 	case name == "setattr" || name == "patch" && key != "" || name == "object" && len(c.positional()) > 1:

@@ -1,0 +1,50 @@
+replacing:
+  - at:
+      - storage.Bucket name|location|enable_object_retention|custom_placement_config.data_locations|hierarchical_namespace.enabled
+      - compute.Instance name|zone|boot_disk.device_name|boot_disk.kms_key_self_link|boot_disk.source|boot_disk.initialize_params.type|boot_disk.initialize_params.snapshot
+      - compute.Network name|auto_create_subnetworks|description|internal_ipv6_range
+      - compute.Subnetwork name|network|description|region|reserved_internal_range
+      - compute.Firewall name|direction
+      - compute.Disk name|description|disk_encryption_key|physical_block_size_bytes|snapshot|source_disk|type|zone
+      - compute.Address|compute.GlobalAddress name|address|address_type|description|ip_version|network|prefix_length|purpose
+      - compute.Address network_tier|region|subnetwork
+      - compute.Router name|network|region
+      - compute.RouterNat name|router|region|type
+      - compute.Route name|dest_range|network|description|next_hop_gateway|next_hop_instance|next_hop_ip|priority|tags
+      - compute.BackendService name
+      - compute.ManagedSslCertificate name|description|managed.domains
+      - compute.GlobalForwardingRule name|ip_address|ip_protocol|description|ip_version|network|port_range
+      - container.Cluster name|location|description|cluster_ipv4_cidr|enable_autopilot|enable_kubernetes_alpha|initial_node_count|network|subnetwork
+      - container.Cluster networking_mode|datapath_provider|default_max_pods_per_node|private_cluster_config.master_ipv4_cidr_block
+      - container.Cluster ip_allocation_policy.cluster_ipv4_cidr_block|ip_allocation_policy.services_ipv4_cidr_block|ip_allocation_policy.*_secondary_range_name
+      - container.NodePool cluster|location
+      - sql.DatabaseInstance name|region|encryption_key_name
+      - sql.Database instance|name
+      - sql.User host|instance|name|type
+      - bigquery.Dataset dataset_id|location
+      - bigquery.Table table_id|dataset_id|materialized_view.query|time_partitioning.field|range_partitioning.field
+      - pubsub.Topic|bigtable.Instance name
+      - pubsub.Subscription name|topic|enable_message_ordering|filter
+      - redis.Instance name|alternative_location_id|authorized_network|connect_mode|customer_managed_key|location_id|region|reserved_ip_range|tier|transit_encryption_mode
+      - spanner.Instance config|name
+      - spanner.Database instance|name|database_dialect
+      - filestore.Instance name|tier|kms_key_name|location|protocol|zone
+      - firestore.Database location_id|name|database_edition
+      - kms.KeyRing|cloudrun.Service|cloudrunv2.Service|cloudrunv2.Job|cloudfunctionsv2.Function|cloudtasks.Queue location|name
+      - kms.CryptoKey key_ring|name|destroy_scheduled_duration|import_only|purpose
+      - secretmanager.Secret secret_id
+      - serviceaccount.Account account_id
+      - organizations.Project project_id
+      - artifactregistry.Repository format|repository_id|kms_key_name|location|mode
+      - cloudfunctions.Function name|entry_point|service_account_email|trigger_http|event_trigger.event_type|region
+      - dns.ManagedZone dns_name|name|visibility
+      - cloudscheduler.Job name|region
+      - alloydb.Cluster cluster_id|location
+      - vpcaccess.Connector name|ip_cidr_range|network|region
+    source: provider, which marks them ForceNew
+  - at:
+      - storage.Bucket|compute.Network|compute.Subnetwork|compute.Firewall|compute.Disk|compute.Address|compute.GlobalAddress|compute.Router project
+      - container.Cluster|sql.DatabaseInstance|bigquery.Dataset|bigquery.Table|pubsub.Topic|pubsub.Subscription|redis.Instance|spanner.Instance project
+      - kms.KeyRing|secretmanager.Secret|serviceaccount.Account|artifactregistry.Repository|cloudrun.Service|cloudrunv2.Service|dns.ManagedZone project
+    setting: project
+    source: provider, which marks them ForceNew, and DefaultProviderProject

@@ -14,13 +14,15 @@ import (
 // each time that it is entered. A call past that is not followed: its arguments escape, and its result may be anything.
 const (
 	hypotheticalAllowance = 60_000
-	// A file that imports Pulumi itself may deploy a whole stack from one function.
-	pulumiShare    = 8
-	plainAllowance = 30_000
+	plainAllowance        = 30_000
 	// Once a job has spent hypotheticalTotal on code that nothing calls, it follows no more calls from such code.
-	hypotheticalTotal = 300_000
-	// Tests get this fraction of both.
-	testShare = 6
+	hypotheticalTotal = 180_000
+	// A function in a file that imports Pulumi may deploy a whole stack. It has steps of its own, so that the code
+	// around it cannot use them up.
+	deployingAllowance = 480_000
+	deployingTotal     = 600_000
+	testAllowance      = 10_000
+	testTotal          = 50_000
 	// previewSteps is what a preview spends on all such code, and on a program besides the open file.
 	previewSteps = 10_000
 )
@@ -40,10 +42,7 @@ func (p *Program) policyOf(s *index.Source) policy {
 	case p.preview != nil:
 		return policy{each: previewSteps, total: previewSteps, lenient: true, test: isTest(s.Path)}
 	case isTest(s.Path): // it deploys nothing
-		total := hypotheticalTotal / testShare
-		return policy{each: hypotheticalAllowance / testShare, total: total, top: total, lenient: true, test: true}
-	case p.imports.UsesPulumi(s.Path):
-		return policy{each: hypotheticalAllowance * pulumiShare, total: hypotheticalTotal + hypotheticalAllowance*pulumiShare}
+		return policy{each: testAllowance, total: testTotal, top: testTotal, lenient: true, test: true}
 	}
 	return policy{each: hypotheticalAllowance, total: hypotheticalTotal}
 }
@@ -75,15 +74,31 @@ func (ev *evaluator) allow(steps int) {
 	}
 }
 
+// entersPulumi reports whether a call of f leads from code with a small allowance into a file that imports Pulumi.
+func (ev *evaluator) entersPulumi(f *function) bool {
+	return ev.allowance != 0 && !ev.deploying && f.frame.file.usesPulumi && !ev.policy.lenient && ev.region == nil && ev.deployingSteps < deployingTotal
+}
+
+// allowDeploying gives such a call its own allowance, until the function that it returns is called.
+func (ev *evaluator) allowDeploying() (end func()) {
+	outer, start := ev.allowance, ev.steps
+	ev.allowance, ev.deploying = start+min(deployingAllowance, deployingTotal-ev.deployingSteps), true
+	return func() {
+		spent := ev.steps - start
+		ev.allowance, ev.deploying, ev.deployingSteps = outer+spent, false, ev.deployingSteps+spent
+	}
+}
+
 // isPastAllowance reports whether a call is not to be followed. The first None that a parameter gets is
 // followed even so, since nothing else would show that to the Args calls which it reaches.
 func (ev *evaluator) isPastAllowance(f *function, params []set) bool {
-	if ev.allowance == 0 || ev.steps <= ev.allowance || ev.root {
+	if ev.allowance == 0 || ev.steps <= ev.allowance || ev.root || ev.entersPulumi(f) {
 		return false
 	}
 	past := true
 	for i, p := range syntax.ParamsOf(f.def) {
-		if !ev.policy.lenient && !ev.silent && ev.floor == 0 && f.frame.file.reachesPulumi && slices.ContainsFunc(params[i], isNone) && !ev.gotNone[p] {
+		if !ev.policy.lenient && !ev.silent && ev.floor == 0 && f.frame.file.reachesPulumi && !ev.gotNone[p] &&
+			slices.ContainsFunc(params[i], func(v Value) bool { return isNone(v) && !ev.skipped[NoneOrigin(v)] }) {
 			ev.gotNone[p], past = true, false
 		}
 	}
@@ -95,8 +110,11 @@ func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields 
 	anything := unknown
 	if !ev.policy.lenient {
 		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
-		anything = ev.blurred(none(at), at)
-		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && ev.program.imports.UsesPulumi(f.frame.file.source.Path) {
+		if anything = ev.blurred(none(at), at); !ev.skipped[at] && ev.fileAt(at) != nil {
+			l := ev.fileAt(at).log
+			ev.skipped[at], l.skipped = true, append(l.skipped, at)
+		}
+		if ev.unchecked == nil && !ev.silent && ev.escaping == 0 && ev.floor == 0 && f.frame.file.usesPulumi {
 			ev.unchecked = at
 		}
 	}
@@ -106,5 +124,18 @@ func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields 
 	return anything
 }
 
+// skippedStores returns the None that a call which is not followed may have stored in o, which is open.
+func (ev *evaluator) skippedStores(o *object) set {
+	if o.escapedBy.Kind == UseLimit {
+		return none(o.escapedBy.Node)
+	}
+	return nil
+}
+
 // reachesPulumi reports whether s imports pulumi or an SDK, at any remove.
 func (p *Program) reachesPulumi(s *index.Source) bool { return p.imports.ReachesPulumi(s.Path) }
+
+// IsUnfollowed reports whether n is a call that some evaluation has not followed, so that its result may be anything.
+func (r *Resolver) IsUnfollowed(n syntax.Node) bool {
+	return slices.ContainsFunc(r.factsOf(r.SourceOf(n)).logs, func(l *log) bool { return slices.Contains(l.skipped, n) })
+}

@@ -189,6 +189,9 @@ func (ev *evaluator) instanceAttribute(o *object, name string, at syntax.Node) s
 	}
 	if ev.isOpen(o) || o.declared && !own.present() {
 		vals = union(union(vals, unknown), ev.storedOutside(anyAttribute+name))
+		if !own.present() && !isCallee(at) {
+			vals = union(vals, ev.skippedStores(o))
+		}
 	}
 	for _, annotation := range k.annotationsOf(name) {
 		vals = ev.withDeclared(vals, annotation)

@@ -75,3 +75,35 @@ func TestBoundIsAUseOfTheValue(t *testing.T) {
 		}
 	}
 }
+
+func TestPulumiCodeHasAnAllowanceOfItsOwn(t *testing.T) {
+	p := evaltest.New(fixture(t), map[string]string{
+		"cli.py":   "import stack\n" + doubling(40, "pass") + "def command():\n    f40(1)\n    stack.deploy(7)\n",
+		"stack.py": boundsPrelude + "def deploy(size):\n    make(size)\ndef make(size):\n    Bucket('b', size=size)\n",
+	})
+	var got []string
+	for _, m := range p.Models(p.File("stack.py")) {
+		for _, r := range m.Resources {
+			got = append(got, show(r.Inputs))
+		}
+	}
+	if !slices.Equal(got, []string{"{size: 7}"}) {
+		t.Errorf("got the inputs %q, want those of the one call", got)
+	}
+}
+
+func TestUnfollowedCallMayLeaveNone(t *testing.T) {
+	for name, code := range map[string]string{
+		"result":    "page = fill({})",
+		"entry":     "box = {}\n    fill(box)\n    page = box['page']",
+		"attribute": "box = Box()\n    fill(box)\n    page = box.page",
+	} {
+		p, s := evaltest.Single(fixture(t), boundsPrelude+doubling(40, "pass")+
+			"class Box: pass\ndef fill(box): pass\ndef unused():\n    f40(1)\n    "+code+"\n    WebsiteArgs(page)\n")
+		r, calls := p.StrictResolver(s), s.Calls()
+		values := r.Values(calls[len(calls)-1].Args[0].Value)
+		if !slices.ContainsFunc(values, func(v eval.Value) bool { at := eval.NoneOrigin(v); return at != nil && r.IsUnfollowed(at) }) {
+			t.Errorf("%s: none of %v is a None from the call that was not followed", name, values)
+		}
+	}
+}

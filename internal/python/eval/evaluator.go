@@ -51,6 +51,7 @@ type evaluator struct {
 	modules        map[string]*cell
 	main           *object
 	called         map[syntax.Node]bool
+	skipped        map[syntax.Node]bool   // the calls that are not followed
 	gotNone        map[*syntax.Param]bool // see isPastAllowance
 	escapedMethods map[bound]*cell
 	contexts       map[callPath]*callPath
@@ -60,20 +61,20 @@ type evaluator struct {
 	outside        *object // what the program stores into unknown values
 	tracer         *object
 
-	containers, instances []*object
-	postponed             []postponed
-	everPostponed         map[[2]syntax.Node]bool
-	hypotheticalSteps     int
-	topLevel, closures    []*object // functions
-	reads                 []deepRead
-	sdkCalls              []*sdkCall
-	sites                 map[siteKey]any
-	earlyReads            []earlyRead
-	declarations          []declaration
-	patches               map[catalog.Member]syntax.Node
-	unchecked             syntax.Node // the first place where a bound has kept code that uses Pulumi from being followed
-	unfollowed            syntax.Node // an import at run time that may load too many files to evaluate
-	patchedCore           syntax.Node
+	containers, instances             []*object
+	postponed                         []postponed
+	everPostponed                     map[[2]syntax.Node]bool
+	hypotheticalSteps, deployingSteps int
+	topLevel, closures                []*object // functions
+	reads                             []deepRead
+	sdkCalls                          []*sdkCall
+	sites                             map[siteKey]any
+	earlyReads                        []earlyRead
+	declarations                      []declaration
+	patches                           map[catalog.Member]syntax.Node
+	unchecked                         syntax.Node // the first place where a bound has kept code that uses Pulumi from being followed
+	unfollowed                        syntax.Node // an import at run time that may load too many files to evaluate
+	patchedCore                       syntax.Node
 	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
 	stackTransformations, looseTransformations *cell
 }
@@ -95,6 +96,7 @@ type place struct {
 	root         bool // the next call is followed whatever the allowance
 	// allowance is the step from which calls are no longer followed, or 0.
 	allowance   int
+	deploying   bool // the allowance is that of allowDeploying
 	decorating  bool // an unknown decorator is being called
 	passedAlong set  // a None that unknown code is given together with a function, and may call it with
 	ambiguity   int  // how many calls are running that have several possible functions
@@ -189,7 +191,7 @@ func newEvaluation(j job) *evaluation {
 func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
 	root := &version{}
 	ev := &evaluator{
-		program: p, job: j, policy: p.policyOf(j.source), gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
+		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, escapedMethods: map[bound]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},

@@ -223,7 +223,8 @@ func (p *Program) intern(s *index.Source, l *log) *log {
 		if l.values = other.values; slices.Equal(l.uses, other.uses) && slices.Equal(l.holds, other.holds) && slices.Equal(l.parts, other.parts) &&
 			slices.Equal(l.owners, other.owners) && slices.Equal(l.arrivals, other.arrivals) && slices.Equal(l.held, other.held) &&
 			slices.Equal(l.options, other.options) && slices.Equal(l.subclasses, other.subclasses) && slices.Equal(l.dicts, other.dicts) &&
-			slices.Equal(l.called, other.called) && slices.Equal(l.pickled, other.pickled) && slices.Equal(l.validated, other.validated) {
+			slices.Equal(l.called, other.called) && slices.Equal(l.pickled, other.pickled) && slices.Equal(l.skipped, other.skipped) &&
+			slices.Equal(l.validated, other.validated) {
 			return other
 		}
 	}

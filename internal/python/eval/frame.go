@@ -127,20 +127,25 @@ func (ev *evaluator) bind(n syntax.Node, vals set) {
 		return
 	}
 	switch n.(type) {
-	case *syntax.Name, *syntax.Param:
+	case *syntax.Name, *syntax.Param, *syntax.Alias:
 		ev.record(n, vals)
-		if len(sym.Binds) > 0 && !sym.Scope.IsClass() {
+		if len(sym.Binds) > 0 && !sym.Scope.IsClass() && !ev.isSecondName(sym, vals) {
 			ev.hold(Holder{Variable, sym.Binds[0], sym.Name}, vals, sym.Annotations...)
 		}
-	case *syntax.Alias:
-		ev.record(n, vals)
-		ev.hold(Holder{Variable, sym.Binds[0], sym.Name}, vals)
 	}
 	c := ev.variable(sym)
 	if sym.Scope.Parent == nil {
 		ev.storeInto(ev.globals(), sym.Name, vals)
 	}
 	ev.store(c, vals, 0, false)
+}
+
+// isSecondName recognises a global that only ever names a list or dict of another file, as after "from shared import
+// rules". It adds nothing to the flow of what is in that, and each of a thousand modules may have one.
+func (ev *evaluator) isSecondName(sym *index.Symbol, vals set) bool {
+	o, ok := only[*object](vals)
+	return ok && o.held && o.kind <= dictKind && o.file != ev.frame.file && ev.context == nil && !ev.repeated &&
+		sym.Scope.Parent == nil && len(sym.Binds) == 1 && len(sym.Annotations) == 0
 }
 
 // assign stores vals in a target. value is the expression that they come from, or nil.

@@ -156,6 +156,9 @@ func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *o
 		f.cyclic = true
 		return ev.orMissing(ev.summarize(at, false, func() set { return ev.mergedCall(o, params, at, yields) }))
 	}
+	if ev.entersPulumi(f) {
+		defer ev.allowDeploying()()
+	}
 	return ev.runBody(o, params, at, yields)
 }
 

@@ -86,7 +86,7 @@ func (o *object) copiedFrom(vals set) *object {
 func (ev *evaluator) entryOf(o *object, key string) content {
 	found := ev.lookup(o, key)
 	if ev.isOpen(o) {
-		found.vals, found.flags = union(union(found.vals, unknown), ev.storedOutside(key)), absent
+		found.vals, found.flags = union(union(found.vals, unknown), union(ev.storedOutside(key), ev.skippedStores(o))), absent
 		if o.kind == dictKind && len(o.entries) <= maxRounds { // it may have moved a None from one key to another
 			found.vals = union(found.vals, filter(ev.contents(o), isNone))
 		}

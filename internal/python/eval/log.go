@@ -10,12 +10,12 @@ import (
 
 // file is a source in one evaluation.
 type file struct {
-	source        *index.Source
-	symbols       []*index.Symbol
-	marks         []mark  // by the serial of a node
-	earlier       []int32 // for each of log.values, the mark.last that it has replaced
-	log           *log
-	reachesPulumi bool
+	source                    *index.Source
+	symbols                   []*index.Symbol
+	marks                     []mark  // by the serial of a node
+	earlier                   []int32 // for each of log.values, the mark.last that it has replaced
+	log                       *log
+	reachesPulumi, usesPulumi bool
 }
 
 type mark struct {
@@ -36,6 +36,7 @@ type log struct {
 	subclasses []subclassNote
 	dicts      []Value // those that no literal makes
 	called     []syntax.Node
+	skipped    []syntax.Node // the calls that are not followed
 	pickled    []syntax.Node
 	validated  []*syntax.ClassDef
 }
@@ -113,6 +114,7 @@ func (ev *evaluator) fileOf(s *index.Source) *file {
 	f := ev.byTree[s.Tree.TreeID()]
 	if f == nil {
 		f = &file{source: s, symbols: s.Symbols(), marks: make([]mark, s.Tree.Size), log: &log{}, reachesPulumi: ev.program.reachesPulumi(s)}
+		f.usesPulumi = ev.program.imports.UsesPulumi(s.Path)
 		ev.byTree[s.Tree.TreeID()], ev.order = f, append(ev.order, f)
 		ev.budget += stepsPerNode * s.Tree.Size
 	}

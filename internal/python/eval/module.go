@@ -62,7 +62,8 @@ func (ev *evaluator) runModule(o *object) {
 	if ev.region != nil {
 		ev.region.modules[o] = ev.region.pass
 	}
-	ev.context, ev.exits, ev.within, ev.repeated, ev.allowance = nil, &exits{}, nil, ev.region != nil, 0
+	ev.context, ev.exits, ev.within, ev.repeated = nil, &exits{}, nil, ev.region != nil
+	ev.allowance, ev.deploying = 0, false
 	if !o.file.reachesPulumi {
 		ev.allow(plainAllowance)
 	} else if source == ev.job.source && ev.policy.top > 0 {

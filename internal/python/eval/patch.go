@@ -34,7 +34,8 @@ func (ev *evaluator) patch(owner Value, name string, at syntax.Node) {
 // isHarmlessPatch reports whether a name in the pulumi package is one that sees no inputs.
 func isHarmlessPatch(name string) bool {
 	first, _, _ := strings.Cut(name, ".")
-	return IsLog(name) || name == "runtime.is_dry_run" || strings.HasPrefix(name, "get_") || strings.HasSuffix(first, "Options") ||
+	return IsLog(name) || slices.Contains([]string{"runtime.is_dry_run", "Output.concat", "Output.format", "Output.json_dumps", "Output.json_loads"}, name) ||
+		strings.HasPrefix(name, "get_") || strings.HasSuffix(first, "Options") ||
 		assetParameters[first] != "" || slices.Contains([]string{"log", "export", "automation", "Config", "StackReference", "Alias"}, first)
 }
 

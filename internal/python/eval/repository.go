@@ -79,14 +79,13 @@ func (r repository) meetsPulumi(s *index.Source) bool {
 
 func (r repository) exportsOf(s *index.Source) []job {
 	type query *index.Source
-	return Cached(r.p, query(s), func() (jobs []job) {
-		if r.p.isPublic(s) {
-			jobs = append(jobs, job{kind: runExported, source: s, use: Use{UseExported, s.Tree}})
+	return Cached(r.p, query(s), func() []job {
+		if at := r.unknownImporter(s); at != nil { // it can do all that a package's users can
+			return []job{{kind: runExported, source: s, use: Use{UseUnknown, at}}}
+		} else if r.p.isPublic(s) {
+			return []job{{kind: runExported, source: s, use: Use{UseExported, s.Tree}}}
 		}
-		if at := r.unknownImporter(s); at != nil {
-			jobs = append(jobs, job{kind: runExported, source: s, use: Use{UseUnknown, at}})
-		}
-		return jobs
+		return nil
 	})
 }
 

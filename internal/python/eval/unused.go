@@ -10,14 +10,14 @@ import (
 func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
 	before, outer := ev.save(), ev.place
 	ev.hypothetical, ev.context = true, ev.enter(at, nil, 0)
-	tasks, start, queued := ev.tasks, ev.steps, len(ev.postponed)
+	tasks, start, deploying, queued := ev.tasks, ev.steps, ev.deployingSteps, len(ev.postponed)
 	ev.tasks = nil
 	ev.allowHypothetical()
 	ev.eachPass(run)
 	run()
 	ev.runTasks()
-	ev.tasks, ev.hypotheticalSteps = tasks, ev.hypotheticalSteps+ev.steps-start
-	ev.budget += min(ev.steps-start, hypotheticalAllowance*pulumiShare)
+	ev.tasks, ev.hypotheticalSteps = tasks, ev.hypotheticalSteps+ev.steps-start-(ev.deployingSteps-deploying)
+	ev.budget += min(ev.steps-start, deployingAllowance)
 	for i := len(ev.postponed) - 1; i >= queued; i-- { // they need the objects that it has made
 		ev.postponed[i].state = state{at: ev.loaded}
 	}

@@ -118,7 +118,9 @@ func (c *candidate) checkNone() *blocker {
 		if e.dropped || e.literal != "" || e.property.Const != "" {
 			continue
 		}
-		if origin := c.file.noneOrigin(e.value); origin != nil {
+		if origin := c.file.noneOrigin(e.value); origin != nil && c.file.r.IsUnfollowed(origin) {
+			return blocked(Limit, origin, "%s may be None, since the program is too large to follow from here", e.property.Name)
+		} else if origin != nil {
 			return blocked(MayBeNone, origin, "%s can be None, which a dict would send as null", e.property.Name)
 		}
 		if provider && !c.file.certain(e.value) {

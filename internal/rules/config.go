@@ -20,6 +20,9 @@ const (
 	WrongNamespace    = "wrong-namespace"
 )
 
+// ConfigRules lists them.
+var ConfigRules = []string{ConfigType, MissingConfig, MisspelledConfig, SecretReadAsPlain, UnencryptedSecret, UnusedConfig, WrongNamespace}
+
 // QuotedList joins names as a sentence does.
 func QuotedList(names []string, conjunction string) string { return quotedList(names, conjunction) }
 

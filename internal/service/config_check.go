@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -14,7 +15,7 @@ import (
 // configFindings returns what the rules that join a program with its configuration find in f. A preview has none,
 // since they need the other files of each project.
 func configFindings(f *workspace.File) (spelled []finding.Finding) {
-	if f.IsPreview() || f.Fault != nil {
+	if f.IsPreview() || f.Fault != nil || !slices.ContainsFunc(rules.ConfigRules, func(rule string) bool { return reports(f, rule) }) {
 		return nil
 	}
 	var found []*stack.Finding

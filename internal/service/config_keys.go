@@ -60,6 +60,12 @@ func configKeyAt(d *Document, offset int) *ownName {
 	}
 }
 
+// isPlainlyConfigKey reports whether offset is in the key of a read, so that it is not worth following the string to an SDK.
+func (d *Document) isPlainlyConfigKey(offset int) bool {
+	n, isText := config.KeyNodeAt(d.file.Source, offset).(*syntax.Str)
+	return isText && config.LooksLikeKey(n) && readsAt(d.file, n) != nil
+}
+
 // providerSettingAt is configKeyAt for a place that an SDK has an answer for. It adds to that only if a file sets the key.
 func (d *Document) providerSettingAt(offset int) *ownName {
 	if !d.file.IsStack() {
@@ -87,7 +93,7 @@ func settingKeyAt(d *Document, offset int) (span text.Span, keys []configKey, fo
 
 func readKeyAt(d *Document, offset int) (span text.Span, keys []configKey, found bool) {
 	n := config.KeyNodeAt(d.file.Source, offset)
-	if n == nil || !config.IsConstant(n) && readsAt(d.file, n) == nil {
+	if n == nil || !config.IsConstant(n) && !config.LooksLikeKey(n) && readsAt(d.file, n) == nil {
 		return span, nil, false
 	}
 	for _, r := range readsAt(d.whole().file, n) {
@@ -103,12 +109,17 @@ func readKeyAt(d *Document, offset int) (span text.Span, keys []configKey, found
 // readsAt returns the reads whose key is written at n, as of no project.
 func readsAt(f *workspace.File, n syntax.Node) (reads []stack.Read) {
 	for _, m := range readersIn(f) {
-		reads = append(reads, writtenAt(stack.ReadsOf(m, ""), n)...)
+		reads = append(reads, writtenAt(m, "", n)...)
 	}
 	return reads
 }
 
-func writtenAt(reads []stack.Read, n syntax.Node) []stack.Read {
+func writtenAt(m *model.Program, project string, n syntax.Node) (reads []stack.Read) {
+	for _, c := range m.Config {
+		if slices.ContainsFunc(c.Key.Cases(), func(v *model.Value) bool { return v.At.Node == any(n) }) {
+			reads = append(reads, stack.CasesOf(c, project)...)
+		}
+	}
 	return slices.DeleteFunc(reads, func(r stack.Read) bool { return r.KeyAt.Node != any(n) })
 }
 
@@ -117,7 +128,7 @@ func writtenAt(reads []stack.Read, n syntax.Node) []stack.Read {
 func (x *configIndex) keysAt(f *workspace.File, n syntax.Node) (keys []configKey) {
 	add := func(m *model.Program, projects []*configProject) {
 		for _, p := range projects {
-			for _, r := range writtenAt(stack.ReadsOf(m, p.Name), n) {
+			for _, r := range writtenAt(m, p.Name, n) {
 				for _, s := range p.SymbolsOf(r) {
 					if k := (configKey{p, s.Key}); !slices.Contains(keys, k) {
 						keys = append(keys, k)
@@ -137,11 +148,16 @@ func (x *configIndex) keysAt(f *workspace.File, n syntax.Node) (keys []configKey
 	return keys
 }
 
-// projectsAround returns the projects that import a Python file, or else the one in whose folder it lies.
+// projectsAround returns the projects that import a Python file, or else the one in whose folder it lies. It
+// evaluates nothing.
 func (x *configIndex) projectsAround(f *workspace.File) []*configProject {
 	projects := x.projectsAt(f.Path)
 	if len(projects) == 0 {
-		projects = x.projectsOf(f.Program.Models(f.Source))
+		for _, p := range x.all {
+			if entry, err := f.Snapshot().File(p.Entry); err == nil && slices.Contains(f.Program.FilesOf(entry.Source), f.Path) {
+				projects = append(projects, x.projectsAt(p.File)...)
+			}
+		}
 	}
 	if len(projects) == 0 && f.Project.Program != nil {
 		return x.projectsAt(f.Project.Program.File)
@@ -225,7 +241,11 @@ func completeConfigKey(d *Document, offset int) candidates.Result {
 	if literal == nil || !literal.Parts[0].Body.Contains(offset) {
 		return candidates.Result{}
 	}
-	reads := slices.DeleteFunc(readsAt(d.file, literal), func(r stack.Read) bool { return r.Qualified })
+	reads := readsAt(d.file, literal)
+	if reads == nil && config.LooksLikeKey(literal) {
+		reads = readsAt(d.whole().file, literal)
+	}
+	reads = slices.DeleteFunc(reads, func(r stack.Read) bool { return r.Qualified })
 	isNamespace := config.IsNamespace(d.file.Program.Resolver(d.file.Source), literal)
 	if len(reads) == 0 && !isNamespace {
 		return candidates.Result{}
@@ -236,7 +256,7 @@ func completeConfigKey(d *Document, offset int) candidates.Result {
 			items = append(items, p.Namespaces()...)
 		}
 		for _, r := range reads {
-			items = append(items, p.KeysFor(stack.ReadsOf(&model.Program{Config: []*model.ConfigRead{r.ConfigRead}}, p.Name)[0])...)
+			items = append(items, p.KeysFor(stack.CasesOf(r.ConfigRead, p.Name)[0])...)
 		}
 	}
 	seen := map[string]bool{}

@@ -100,7 +100,7 @@ func (r *configRename) addRead(read stack.Read) *stack.Refusal {
 	r.include(r.keysAt(f, n)...)
 	for _, m := range readersIn(f) {
 		projects := r.projectsOf([]*model.Program{m})
-		for _, other := range writtenAt(stack.ReadsOf(m, "project"), n) {
+		for _, other := range writtenAt(m, "project", n) {
 			switch r.calls[other.At.Node] = true; {
 			case len(projects) > 0 && !other.IsExact():
 				return stack.Refuse(other.At, "the project %q reads it from a computed namespace", projects[0].Name)

@@ -96,6 +96,9 @@ func (d *Document) completeSDK(offset int, trigger string) Completions {
 		}
 		return Completions{Result: stack.Complete(file, offset)}
 	}
+	if d.isPlainlyConfigKey(offset) {
+		return Completions{}
+	}
 	o := completion.Options{SnakeKeys: d.snakeKeys(), Trigger: trigger}
 	result, _ := ask(d, offset, func(p *eval.Program) (candidates.Result, bool) {
 		result := completion.At(p, d.file.Source, offset, o)
@@ -132,6 +135,9 @@ func (d *Document) hoverSDK(offset int, plain bool) (docs.Hover, bool) {
 	if d.file.IsStack() {
 		return stack.Hover(stackOf(d.file), offset, plain)
 	}
+	if d.isPlainlyConfigKey(offset) {
+		return docs.Hover{}, false
+	}
 	return ask(d, offset, func(p *eval.Program) (docs.Hover, bool) {
 		return hover.At(p, d.file.Source, offset, d.docOptions(plain))
 	})
@@ -149,7 +155,7 @@ func (d *Document) Signature(offset int, plain bool) (Signature, bool) {
 
 // Definition returns where an SDK declares the code at offset, or where the project defines the name there.
 func (d *Document) Definition(offset int) []Target {
-	if !d.file.IsStack() {
+	if !d.file.IsStack() && !d.isPlainlyConfigKey(offset) {
 		inSDK := func(p *eval.Program) (Target, bool) { return navigate.Definition(p, d.file.Source, offset) }
 		if target, ok := ask(d, offset, inSDK); ok {
 			return append([]Target{target}, d.definitionsOf(d.providerSettingAt(offset))...)

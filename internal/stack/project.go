@@ -62,30 +62,34 @@ func ReadsOf(m *model.Program, project string) (reads []Read) {
 	if m == nil {
 		return nil
 	}
-	own := &model.Value{Kind: model.String, Text: project, Known: true}
 	for _, c := range m.Config {
-		first, namespaces := len(reads), c.Namespace.Cases()
-		if namespaces == nil {
-			namespaces = []*model.Value{own}
+		reads = append(reads, CasesOf(c, project)...)
+	}
+	return reads
+}
+
+// CasesOf returns c with each of the namespaces and keys that it can have.
+func CasesOf(c *model.ConfigRead, project string) (reads []Read) {
+	namespaces := c.Namespace.Cases()
+	if namespaces == nil {
+		namespaces = []*model.Value{{Kind: model.Null}}
+	}
+	for _, namespace := range namespaces {
+		if namespace.Kind == model.Null || namespace.Known && namespace.Text == "" {
+			namespace = &model.Value{Kind: model.String, Text: project, Known: true}
 		}
-		for _, namespace := range namespaces {
-			if namespace.Kind == model.Null || namespace.Known && namespace.Text == "" {
-				namespace = own
+		for _, name := range c.Key.Cases() {
+			r := Read{ConfigRead: c, KeyAt: name.At, namespace: inProject(namespace, project), name: inProject(name, project)}
+			r.Key.Namespace, _ = r.namespace.Constant()
+			if r.Key.Name, _ = r.name.Constant(); r.KeyAt.Path == "" || !r.name.Known {
+				r.KeyAt = c.At
 			}
-			for _, name := range c.Key.Cases() {
-				r := Read{ConfigRead: c, KeyAt: name.At, namespace: inProject(namespace, project), name: inProject(name, project)}
-				r.Key.Namespace, _ = r.namespace.Constant()
-				if r.Key.Name, _ = r.name.Constant(); r.KeyAt.Path == "" || !r.name.Known {
-					r.KeyAt = c.At
-				}
-				reads = append(reads, r)
-			}
+			reads = append(reads, r)
 		}
-		cases := reads[first:]
-		only := !slices.ContainsFunc(cases, func(r Read) bool { return !r.IsExact() || r.Key != cases[0].Key })
-		for i := range cases {
-			cases[i].only = only
-		}
+	}
+	only := !slices.ContainsFunc(reads, func(r Read) bool { return !r.IsExact() || r.Key != reads[0].Key })
+	for i := range reads {
+		reads[i].only = only
 	}
 	return reads
 }

@@ -36,6 +36,25 @@ func IsConstant(n syntax.Node) bool {
 	return false
 }
 
+// LooksLikeKey reports whether n is the first argument of what, by its names, is a method of a Config.
+func LooksLikeKey(n syntax.Node) bool {
+	arg, ok := n.Parent().(*syntax.Arg)
+	if !ok || arg.Position() != 0 {
+		return false
+	}
+	call, ok := arg.Parent().(*syntax.Call)
+	return ok && looksLikeRead(call)
+}
+
+func looksLikeRead(call *syntax.Call) bool {
+	method, ok := call.Func.(*syntax.Attribute)
+	if !ok || !eval.IsConfigMethod(method.Attr.Text) {
+		return false
+	}
+	owner := strings.ToLower(syntax.Root(call).(*syntax.Module).Text(method.Value))
+	return method.Attr.Text != "get" || strings.Contains(owner, "conf") || strings.Contains(owner, "cfg")
+}
+
 // IsNamespace reports whether n is the argument of pulumi.Config.
 func IsNamespace(r *eval.Resolver, n syntax.Node) bool {
 	arg, ok := n.Parent().(*syntax.Arg)
@@ -80,14 +99,11 @@ func Spellings(s *index.Source, word string) (found []model.Location) {
 // UnfollowedRead returns a call that seems to read a key of this name from a Config, and is none of known; or zero.
 func (p *Program) UnfollowedRead(name string, known []*model.ConfigRead) model.Location {
 	for _, call := range p.LooseReads(slices.Concat(known, p.Model().Config)) {
-		method, ok := call.Func.(*syntax.Attribute)
-		if key, _ := KeyOf(call); key != name || !ok {
+		if key, _ := KeyOf(call); key != name || !looksLikeRead(call) {
 			continue
 		}
 		source := p.program.SourceOf(call)
-		owner := strings.ToLower(source.Tree.Text(method.Value))
-		seemsConfig := method.Attr.Text != "get" || strings.Contains(owner, "conf") || strings.Contains(owner, "cfg")
-		if owners := p.program.Resolver(source).Values(method.Value); seemsConfig && (len(owners) == 0 || slices.ContainsFunc(owners, eval.IsUnknown)) {
+		if owners := p.program.Resolver(source).Values(call.Func.(*syntax.Attribute).Value); len(owners) == 0 || slices.ContainsFunc(owners, eval.IsUnknown) {
 			return model.Location{Path: source.Path, Span: call.Range(), Node: call}
 		}
 	}

@@ -20,6 +20,7 @@ type client struct {
 	lazyActions, disabledActions           bool
 	pullsDiagnostics, refreshesDiagnostics bool
 	relatedInformation, preparesRename     bool
+	refreshesLenses, hidesRefusals         bool
 }
 
 // readCapabilities takes a capability that is absent or ill-typed for one that the client lacks.
@@ -55,6 +56,8 @@ func readCapabilities(raw json.RawMessage) client {
 			slices.Contains(c.strings("textDocument.codeAction.resolveSupport.properties"), "edit"),
 		pullsDiagnostics:     c.at("textDocument.diagnostic") != nil,
 		relatedInformation:   c.on("textDocument.publishDiagnostics.relatedInformation") || c.on("textDocument.diagnostic.relatedInformation"),
+		refreshesLenses:      c.on("workspace.codeLens.refreshSupport"),
+		hidesRefusals:        c.on("experimental.infraLspShowRefusals"),
 		refreshesDiagnostics: c.on("workspace.diagnostics.refreshSupport"),
 	}
 }

@@ -39,6 +39,8 @@ func (s *Server) requestTable() map[string]requestHandler {
 		"textDocument/documentSymbol": s.query(request(s.documentSymbols)),
 		"textDocument/codeAction":     s.query(request(s.codeActions)),
 		"codeAction/resolve":          s.query(request(s.resolveCodeAction)),
+		"textDocument/codeLens":       s.query(request(s.codeLenses)),
+		"codeLens/resolve":            request(s.resolveCodeLens),
 		"textDocument/diagnostic":     request(s.pullDiagnostics),
 		"workspace/symbol":            request(s.workspaceSymbols),
 		"workspace/executeCommand":    request(s.executeCommand),

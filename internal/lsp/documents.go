@@ -160,6 +160,9 @@ func (s *Server) didSave(p *documentParams) error {
 			s.reporter.saved(path)
 		}
 	})
+	if s.client.refreshesLenses { // the file may read another's exports
+		s.conn.Start("workspace/codeLens/refresh", nil)
+	}
 	return nil
 }
 

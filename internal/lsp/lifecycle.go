@@ -82,6 +82,7 @@ func (s *Server) capabilities() protocol.ServerCapabilities {
 		DocumentSymbolProvider:  yes,
 		WorkspaceSymbolProvider: yes,
 		CodeActionProvider:      &protocol.CodeActionOptions{CodeActionKinds: actionKinds[:], ResolveProvider: new(true)},
+		CodeLensProvider:        &protocol.CodeLensOptions{ResolveProvider: new(true)},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{
 			WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
 			Commands:                []string{commandMigrateFile, commandMigrateWorkspace, commandStatus},

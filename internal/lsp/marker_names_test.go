@@ -1,6 +1,7 @@
 package lsp_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,6 +62,36 @@ func (m marker) rename(t *testing.T) {
 	if got, err := m.Preview(edit); err != nil || !maps.Equal(got, m.golden[m.args[1]]) {
 		t.Errorf("got %v\n%s\nwant\n%s", err, got, m.golden[m.args[1]])
 	}
+}
+
+func (m marker) lens(t *testing.T) {
+	var lenses []map[string]json.RawMessage
+	m.Ask("textDocument/codeLens", object{"textDocument": object{"uri": m.uri}}, &lenses)
+	for _, unresolved := range lenses {
+		var lens struct {
+			Range   protocol.Range
+			Command struct {
+				Title     string
+				Arguments []json.RawMessage
+			}
+		}
+		if m.Ask("codeLens/resolve", unresolved, &lens); lens.Range != m.Range(m.uri, m.start, m.end) {
+			continue
+		}
+		if lens.Command.Title != m.args[0] {
+			t.Errorf("the title is %q, want %q", lens.Command.Title, m.args[0])
+		}
+		var readers []lsptest.Location
+		if arguments := lens.Command.Arguments; len(arguments) == 3 {
+			if err := json.Unmarshal(arguments[2], &readers); err != nil {
+				t.Fatal(err)
+			}
+		}
+		m.args = m.args[1:]
+		m.wantPlaces(t, readers)
+		return
+	}
+	t.Errorf("there is no lens there, among %s", lenses)
 }
 
 func (m marker) refuse(t *testing.T) {

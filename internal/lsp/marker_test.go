@@ -49,6 +49,7 @@ var markerChecks = map[string]func(marker, *testing.T){
 	"complete": marker.complete, "accept": marker.accept, "hover": marker.hover, "signature": marker.signature,
 	"definition": marker.definition, "actions": marker.actions, "apply": marker.apply,
 	"definitions": marker.definitions, "references": marker.references, "rename": marker.rename, "refuse": marker.refuse,
+	"lens": marker.lens,
 }
 
 func runMarkers(t *testing.T, archive *txtar.Archive, rich bool, newline string) {

@@ -46,6 +46,9 @@ func (s *Server) prepareRename(_ context.Context, v *view, p *positionParams) (a
 	}
 	span, err := f.PrepareRename(f.offset(p.Position))
 	if err != nil {
+		if refusal(err) != nil && s.client.hidesRefusals {
+			s.warn(err.Error())
+		}
 		return nil, refusal(err)
 	}
 	return &protocol.PrepareRenamePlaceholder{Range: f.rangeOf(span), Placeholder: f.Text[span.Start:span.End]}, nil
@@ -71,7 +74,13 @@ func (s *Server) rename(ctx context.Context, v *view, p *renameParams) (any, err
 	if s.view(ctx).textsDifferFrom(v, changes) {
 		return nil, jsonrpc2.NewError(codeContentModified, "a file changed while the rename was worked out")
 	}
-	return v.workspaceEdit(changes)
+	edit, err := v.workspaceEdit(changes)
+	if err == nil && len(changes) > 0 {
+		if advice := f.RenameAdvice(f.offset(p.Position)); advice != "" {
+			s.warn(advice)
+		}
+	}
+	return edit, err
 }
 
 // refusal drops the error for a name that is not ours. On null, an editor turns to its next server.

@@ -15,23 +15,25 @@ type Repository struct {
 	reads    memo.Map[*model.Program, []*Read]
 }
 
-// Project is a Pulumi.yaml with its program and its stacks. Its functions are called only when they are needed.
+// Project is a Pulumi.yaml with its program and its stacks. Load is called only if its outputs are needed.
 type Project struct {
 	Name  string
 	File  string // the path of Pulumi.yaml
 	Entry string // the file that its program starts at, or "" for a language that is not read
 	// Load evaluates the program. complete is false if it may export something that the models lack.
 	Load   func() (models []*model.Program, complete bool)
-	Stacks func() []Stack
+	Stacks []Stack
 
 	outputs memo.Value[Scope]
 }
 
 // Stack is a stack that has a file in the repository.
 type Stack struct {
-	Name, File string
+	Name string
 	// Setting returns the value of a key such as "app:network", if that is plain text.
 	Setting func(key string) (string, bool)
+	// Lacks reports whether the stack is sure to have no value for a key.
+	Lacks func(key string) bool
 }
 
 // Named returns the projects that have a name.
@@ -44,7 +46,7 @@ func (r *Repository) Named(name string) (projects []*Project) {
 	return projects
 }
 
-// ProjectsOf returns the projects that run program. It has none if it is a test, or code that nothing calls.
+// ProjectsOf returns the projects that run program. That of a test or of a library has none.
 func (r *Repository) ProjectsOf(program *model.Program) (projects []*Project) {
 	for _, p := range r.Projects {
 		if p.Entry == program.Entry {

@@ -48,8 +48,7 @@ type Definition struct {
 	At     model.Location // where the name is written; may be zero
 	Value  *model.Value
 	Export *model.Export
-	// ValueAt is the expression that gives a key its value. It may be zero.
-	ValueAt model.Location
+	Secret bool // it lies in a secret
 	// Conditional says that some stacks may lack it, and Unreached that no stack is seen to have it.
 	Conditional, Unreached bool
 
@@ -119,12 +118,13 @@ func (s *Scope) addParts(whole Definition) {
 	s.Open = s.Open || whole.Value == nil
 	for _, v := range whole.Value.Cases() {
 		part := Definition{Export: whole.Export, Conditional: whole.Conditional || whole.Value.Kind == model.Choice, Unreached: whole.Unreached}
+		part.Secret = whole.Secret || v.Secret
 		isDict := v.Kind == model.Object && v.Args == nil && v.Class == ""
 		s.Open = s.Open || v.Open || !isDict && v.Kind != model.List && v.Kind != model.Null
 		if isDict {
 			for _, f := range v.Fields {
 				d := part
-				d.Name, d.At, d.Value, d.ValueAt, d.Conditional = f.Key, f.KeyAt, f.Value, f.ValueAt, part.Conditional || !f.Certain
+				d.Name, d.At, d.Value, d.Conditional = f.Key, f.KeyAt, f.Value, part.Conditional || !f.Certain
 				s.Definitions = append(s.Definitions, d)
 			}
 		} else if v.Kind == model.List {

@@ -19,6 +19,7 @@ type Target struct {
 	Via *Stack
 
 	project, stack pattern
+	full           bool // it has three parts
 }
 
 // MayBe reports whether t can be a stack of p.
@@ -27,10 +28,8 @@ func (t Target) MayBe(p *Project) bool {
 }
 
 // Stacks returns the stacks of t's Project that its name fits.
-func (t Target) Stacks() []Stack { return t.Project.stacksLike(t.stack) }
-
-func (p *Project) stacksLike(name pattern) []Stack {
-	return slices.DeleteFunc(slices.Clone(p.Stacks()), func(s Stack) bool { return !name.matches(s.Name) })
+func (t Target) Stacks() []Stack {
+	return slices.DeleteFunc(slices.Clone(t.Project.Stacks), func(s Stack) bool { return !t.stack.matches(s.Name) })
 }
 
 // Resolve returns what the name of a stack can refer to in a program of the project from, which may be nil.
@@ -54,13 +53,13 @@ func (r *Repository) Resolve(name *model.Value, from *Project) (targets []Target
 		// A stack that does not set the key either raises, or takes a default, which is another case.
 		open := targets[before]
 		targets = targets[:before]
-		configured := slices.DeleteFunc(slices.Clone(from.Stacks()), func(s Stack) bool {
+		configured := slices.DeleteFunc(slices.Clone(from.Stacks), func(s Stack) bool {
 			return !slices.ContainsFunc(v.Parts, func(part model.Part) bool { _, ok := from.value(part.Symbol, &s); return ok && isSetting(part) })
 		})
 		for _, s := range configured {
 			add(v, &s)
 		}
-		if len(configured) == 0 || len(configured) < len(from.Stacks()) { // or its environment sets it
+		if len(configured) == 0 || len(configured) < len(from.Stacks) { // or its environment sets it
 			targets = append(targets, open)
 		}
 	}
@@ -74,16 +73,22 @@ func isSetting(part model.Part) bool { return strings.HasPrefix(part.Symbol, "co
 
 // value returns what a symbol of the model stands for in a stack of p. Both may be nil.
 func (p *Project) value(symbol string, s *Stack) (string, bool) {
-	key, isKey := strings.CutPrefix(symbol, "config:")
 	switch {
 	case p != nil && symbol == "project":
 		return p.Name, true
-	case s == nil || !isKey:
-		return "", false
-	case strings.Contains(key, ":"):
-		return s.Setting(key)
+	case s != nil && strings.HasPrefix(symbol, "config:"):
+		return s.Setting(p.settingOf(symbol))
 	}
-	return s.Setting(p.Name + ":" + key)
+	return "", false
+}
+
+// settingOf returns the key of a symbol for a setting, with its namespace.
+func (p *Project) settingOf(symbol string) string {
+	key := strings.TrimPrefix(symbol, "config:")
+	if strings.Contains(key, ":") {
+		return key
+	}
+	return p.Name + ":" + key
 }
 
 // resolve reads "organization/project/stack", "organization/stack" or "stack".
@@ -92,7 +97,7 @@ func (r *Repository) resolve(name pattern, from *Project) Target {
 	t := Target{project: someText, stack: pattern(parts[len(parts)-1])}
 	switch {
 	case len(parts) == 3:
-		if t.project = pattern(parts[1]); t.project.isKnown() {
+		if t.project, t.full = pattern(parts[1]), true; t.project.isKnown() {
 			named := r.Named(parts[1])
 			if t.ProjectName, t.Certain = parts[1], len(named) < 2; len(named) == 1 {
 				t.Project = named[0]
@@ -114,7 +119,7 @@ func (r *Repository) resolve(name pattern, from *Project) Target {
 func (r *Repository) resolveStack(t Target, from *Project) Target {
 	var owners []*Project
 	for _, p := range r.Projects {
-		if t.stack.hasText() && len(p.stacksLike(t.stack)) > 0 {
+		if t.stack.hasText() && slices.ContainsFunc(p.Stacks, func(s Stack) bool { return t.stack.matches(s.Name) }) {
 			owners = append(owners, p)
 		}
 	}

@@ -65,8 +65,8 @@ func (x *configIndex) projectsOf(models []*model.Program) (projects []*configPro
 	return projects
 }
 
-func (x *configIndex) read(files *project.Stacks) *configProject {
-	snapshot := x.file.Snapshot()
+// readConfiguration returns a project with its files, and without its program.
+func readConfiguration(snapshot *workspace.Snapshot, files *project.Stacks) *stack.Project {
 	read := func(path string) *stack.Config {
 		f, err := snapshot.File(path)
 		if err != nil {
@@ -74,13 +74,19 @@ func (x *configIndex) read(files *project.Stacks) *configProject {
 		}
 		return stack.ReadConfig(f.Path, f.Text, files.Name, project.StackName(path))
 	}
-	p := &configProject{Project: &stack.Project{Name: files.Name, Manifest: read(files.File)}}
+	p := &stack.Project{Name: files.Name, Manifest: read(files.File)}
 	for _, path := range files.Files {
 		p.Stacks = append(p.Stacks, read(path))
 	}
 	for _, path := range files.Samples {
 		p.Samples = append(p.Samples, read(path))
 	}
+	return p
+}
+
+func (x *configIndex) read(files *project.Stacks) *configProject {
+	snapshot := x.file.Snapshot()
+	p := &configProject{Project: readConfiguration(snapshot, files)}
 	p.Packages = snapshot.Catalog(snapshot.Project(files.File)).Packages()
 	if entry, err := snapshot.File(files.Entry); err == nil {
 		p.program = config.NewProgram(entry.Program, entry.Source)
@@ -119,21 +125,10 @@ func (x *configIndex) findAccesses() []stack.Access {
 func (x *configIndex) concerns(path string, p *project.Stacks) bool {
 	for dir := filepath.Dir(path); !holds(dir, p.Dir) && !holds(dir, p.Main); dir = filepath.Dir(dir) {
 		if dir == filepath.Dir(dir) || slices.ContainsFunc(x.all, func(other *project.Stacks) bool { return holds(dir, other.Dir) }) {
-			return stack.NamesFolder(x.textOf(path), filepath.Base(p.Dir))
+			return stack.NamesFolder(textAt(x.file.Snapshot(), path), filepath.Base(p.Dir))
 		}
 	}
 	return true
-}
-
-// textOf returns the text of any file, or "".
-func (x *configIndex) textOf(path string) string {
-	if Reads(path, "") {
-		if f, err := x.file.Snapshot().File(path); err == nil {
-			return f.Text
-		}
-	}
-	data, _ := x.file.Snapshot().Disk().ReadFile(path)
-	return string(data)
 }
 
 // holds reports whether path is dir or lies below it.

@@ -3,12 +3,12 @@ package service
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/config"
+	"github.com/infra-lsp/infra-lsp/internal/python/refactor"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -114,9 +114,13 @@ func (r *configRename) addRead(read stack.Read) *stack.Refusal {
 
 func (r *configRename) checkOtherUses() *stack.Refusal {
 	for _, at := range r.literals {
+		literal := at.Node.(*syntax.Str)
+		if arg, ok := literal.Parent().(*syntax.Arg); ok && r.calls[arg.Parent()] {
+			continue
+		}
 		f, _ := r.file.Snapshot().File(at.Path) // addRead has read it
-		if use := config.OtherUse(f.Program, at.Node.(*syntax.Str), r.calls); use.Path != "" {
-			return stack.Refuse(use, "the same string serves as something else too")
+		if use := refactor.OtherUse(f.Program, literal, refactor.ConfigKey); use != nil {
+			return stack.Refuse(use.At, "the same string serves as something else too: %s", use.Message)
 		}
 	}
 	return nil
@@ -175,12 +179,8 @@ func (r *configRename) edits(to string) (map[string][]text.Edit, error) {
 
 func (r *configRename) explain(refusal *stack.Refusal) error {
 	message := fmt.Sprintf("%q is not renamed, because %s", r.keys[0].key, refusal.Reason)
-	if path := refusal.At.Path; path != "" {
-		line, _ := text.NewLines(r.textOf(path)).Position(refusal.At.Span.Start)
-		if relative, err := filepath.Rel(r.file.Project.Repository().Root, path); err == nil {
-			path = relative
-		}
-		message += fmt.Sprintf(" (%s:%d)", filepath.ToSlash(path), line)
+	if refusal.At.Path != "" {
+		message += fmt.Sprintf(" (%s)", placeNamer(r.file)(refusal.At))
 	}
 	return errors.New(message)
 }

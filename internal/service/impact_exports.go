@@ -13,6 +13,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/outputs"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/urn"
 )
 
@@ -65,7 +66,7 @@ func (c *comparer) findRemovedExports() {
 	repository, projects := &outputs.Repository{}, map[*deployable]*outputs.Project{}
 	for _, p := range c.pairs {
 		if d := p.either(); d.Name != "" {
-			projects[d] = outputsProject(d.snapshot, d.Program)
+			projects[d] = outputsProject(d.snapshot, d.Stacks, sync.OnceValue(func() *stack.Project { return readConfiguration(d.snapshot, d.Stacks) }))
 			repository.Projects = append(repository.Projects, projects[d])
 		}
 	}

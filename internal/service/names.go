@@ -15,7 +15,7 @@ import (
 
 // nameKinds lists the kinds of name that a project gives, each of which has a file. The first that knows
 // a place answers for it.
-var nameKinds = []nameKind{configKeys, resourceNames}
+var nameKinds = []nameKind{configKeys, outputNames, resourceNames}
 
 // A nameKind finds the names of one kind. Hover, definition and completion ask it where the SDKs have no
 // answer, and pass a preview. So it must tell from the text alone that most places are none of its own, and
@@ -38,6 +38,8 @@ type ownName struct {
 	refusal func() error
 	// rename returns the edits by path. It is called only if there is no refusal.
 	rename func(to string) (map[string][]text.Edit, error)
+	// advice returns what the user must know about deploying a rename that has been made.
+	advice func() string
 }
 
 // Place is a span of the file at Path.
@@ -116,8 +118,12 @@ func (d *Document) References(offset int, withDefinitions bool) ([]Reference, bo
 	if withDefinitions && name.definitions != nil {
 		places = append(places, name.definitions()...)
 	}
+	return d.open(sortedPlaces(places)), true
+}
+
+func sortedPlaces(places []Place) []Place {
 	slices.SortFunc(places, func(a, b Place) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.Span.Start-b.Span.Start) })
-	return d.open(places), true
+	return places
 }
 
 // open drops the places that are repeated, or in no file that can be read.
@@ -161,6 +167,14 @@ func (d *Document) Rename(offset int, to string) ([]Change, error) {
 		return nil, err
 	}
 	return d.changesIn(edits)
+}
+
+// RenameAdvice returns what the user must know about deploying a Rename at offset, or "".
+func (d *Document) RenameAdvice(offset int) string {
+	if name := d.whole().nameAt(offset); name != nil && name.advice != nil && name.refusal() == nil {
+		return name.advice()
+	}
+	return ""
 }
 
 func (d *Document) renamable(offset int) (*ownName, error) {

@@ -1,10 +1,7 @@
 package service
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
@@ -14,9 +11,9 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/stackref"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
-	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // outputsOf returns the projects of a file's repository, with their outputs. It walks the repository, and evaluates
@@ -25,18 +22,21 @@ func outputsOf(f *workspace.File) *outputs.Repository {
 	type query struct{}
 	return eval.Cached(f.Program, query{}, func() *outputs.Repository {
 		r := &outputs.Repository{}
-		for _, program := range f.RepositoryPrograms() {
+		for _, program := range configOf(f).all {
 			if program.Name != "" {
-				r.Projects = append(r.Projects, outputsProject(f.Snapshot(), program))
+				// Only a Python project's program asks for its settings.
+				config := func() *stack.Project { return configOf(f).projectsAt(program.File)[0].Project }
+				r.Projects = append(r.Projects, outputsProject(f.Snapshot(), program, config))
 			}
 		}
 		return r
 	})
 }
 
-func outputsProject(s *workspace.Snapshot, program *project.Program) *outputs.Project {
-	p := &outputs.Project{Name: program.Name, File: program.File, Stacks: sync.OnceValue(func() []outputs.Stack { return outputsStacks(s, program) })}
-	if program.Runtime == "python" {
+// outputsProject calls config only where a setting names a stack or an output.
+func outputsProject(s *workspace.Snapshot, program *project.Stacks, config func() *stack.Project) *outputs.Project {
+	p := &outputs.Project{Name: program.Name, File: program.File, Stacks: outputsStacks(program, config)}
+	if program.IsPython() {
 		p.Entry = program.Entry
 	}
 	p.Load = func() ([]*model.Program, bool) {
@@ -57,26 +57,13 @@ func pythonFile(s *workspace.Snapshot, path string) *workspace.File {
 	return nil
 }
 
-func outputsStacks(s *workspace.Snapshot, program *project.Program) (stacks []outputs.Stack) {
-	entries, _ := s.Disk().ReadDir(program.Dir)
-	for _, entry := range entries {
-		if !project.IsStackFile(entry.Name()) {
-			continue
-		}
-		path := filepath.Join(program.Dir, entry.Name())
-		settings := sync.OnceValue(func() *yaml.Node {
-			if f, err := s.File(path); err == nil {
-				return yaml.Parse(f.Text).Root.Get("config")
-			}
-			return nil
+func outputsStacks(files *project.Stacks, config func() *stack.Project) (stacks []outputs.Stack) {
+	for _, path := range files.Files {
+		stacks = append(stacks, outputs.Stack{
+			Name:    project.StackName(path),
+			Setting: func(key string) (string, bool) { return config().Text(path, key) },
+			Lacks:   func(key string) bool { return config().Lacks(path, key) },
 		})
-		name := strings.TrimSuffix(strings.TrimPrefix(entry.Name(), "Pulumi."), filepath.Ext(path))
-		stacks = append(stacks, outputs.Stack{Name: name, File: path, Setting: func(key string) (string, bool) {
-			if v := settings().Get(key); v != nil && v.Kind == yaml.Scalar {
-				return v.Value, true
-			}
-			return "", false
-		}})
 	}
 	return stacks
 }

@@ -22,6 +22,7 @@ type content struct {
 	path string
 	// isData marks a large Python file without imports, which is not even kept until parsed is called.
 	isData bool
+	text   string // that of parsed, if it is at hand without parsing; else ""
 	parsed func() *parsed
 	// outline is that of parsed's source, or nil. Unlike parsed, it keeps no tree in memory.
 	outline func() *index.Outline

@@ -49,7 +49,7 @@ func (c *fileCache) load(path, real string, info fs.FileInfo) cachedFile {
 	}
 	disk.Data = d.data
 	parsed := sync.OnceValue(func() *parsed { return d.parsed().on(disk) })
-	loaded := cachedFile{&content{path: path, parsed: parsed, outline: d.outline}, disk, d}
+	loaded := cachedFile{&content{path: path, text: d.text, parsed: parsed, outline: d.outline}, disk, d}
 	c.byPath.Store(path, loaded)
 	return loaded
 }

@@ -1,10 +1,28 @@
 package workspace
 
-import "github.com/infra-lsp/infra-lsp/internal/project"
+import (
+	"slices"
+	"strings"
 
-// RepositoryPrograms returns what each Pulumi.yaml of the file's repository says. It walks all of the repository.
-func (f *File) RepositoryPrograms() []*project.Program {
-	return f.Snapshot().finder.Programs(f.host.repository)
+	"github.com/infra-lsp/infra-lsp/internal/parallel"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
+)
+
+// RepositorySourcesWith returns the Python files of the file's repository that have one of words. It parses no others.
+func (f *File) RepositorySourcesWith(words ...string) []*index.Source {
+	paths := f.host.Files()
+	sources := make([]*index.Source, len(paths))
+	parallel.For(len(paths), func(i int) {
+		c := f.Snapshot().content(paths[i])
+		text := c.text
+		if text == "" {
+			text = c.parsed().text
+		}
+		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
+			sources[i] = c.parsed().source
+		}
+	})
+	return slices.DeleteFunc(sources, func(s *index.Source) bool { return s == nil })
 }
 
 // IsPreview reports whether the file's Program is narrowed to one program.

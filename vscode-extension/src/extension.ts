@@ -1,6 +1,7 @@
 // Connects VS Code to the infra-lsp server. All that is known about Python and Pulumi is in the server.
 
 import * as vscode from 'vscode';
+import type { Location, Position } from 'vscode-languageclient/node';
 import { type Client, documents } from './client';
 import { Interpreter } from './interpreter';
 import { actions, describe, tell } from './messages';
@@ -63,6 +64,13 @@ function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.
     registerCommand('infraLsp.migrateFile', () => withClient(migrateFile)),
     registerCommand('infraLsp.migrateWorkspace', () => withClient(migrateWorkspace)),
     registerCommand('infraLsp.listSkipped', (only?: vscode.Uri) => withClient((client) => pickSkipped(client, only))),
+    // The server names this one, in the lens of an export.
+    registerCommand('infra-lsp.showReaders', (uri: string, position: Position, readers: Location[]) =>
+      withClient(async ({ protocol2CodeConverter: convert }) => {
+        const places = readers.map((reader) => convert.asLocation(reader));
+        await vscode.commands.executeCommand('editor.action.showReferences', convert.asUri(uri), convert.asPosition(position), places);
+      }),
+    ),
     registerCommand('infraLsp.showSdks', () => withClient((client) => report.show(client))),
     registerCommand('infraLsp.restart', () => server.restart()),
     registerCommand('infraLsp.showLog', () => log.show()),

@@ -48,7 +48,8 @@ func (ev *evaluator) readConfig(method string, c call) set {
 		a.Type, vals = catalog.Any, unknown
 	default:
 		if key, ok := a.fullKey(""); ok {
-			a.Symbol = "config:" + strings.TrimPrefix(key, ":")
+			// The value does not have the text of its key, and so no marks.
+			a.Symbol = "config:" + strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(key, ":"), MarkStart, ""), MarkEnd, "")
 			vals = str(symbolic(a.Symbol), c.expr())
 		}
 	}

@@ -167,6 +167,74 @@ export class Editor {
     await this.page.mouse.up();
   }
 
+  /** Renames what is at the cursor, which the box must offer as `from`. */
+  async rename(from, to) {
+    const input = this.page.locator('.rename-box input:visible');
+    await eventually(async () => {
+      await this.keyboard.press('Escape');
+      await this.keyboard.press('F2');
+      assert.equal(await input.inputValue(briefly), from);
+    });
+    await input.fill(to);
+    await input.press('Enter');
+  }
+
+  /** Asks for a rename at the cursor until the editor gives a reason against it that has some text. */
+  async expectRefusal(text) {
+    await eventually(async () => {
+      await this.keyboard.press('Escape');
+      await this.keyboard.press('F2');
+      await this.page.locator('.monaco-editor-overlaymessage', { hasText: text }).waitFor(briefly);
+    });
+  }
+
+  /** Peeks at the references of what is at the cursor, until they are in exactly these files. */
+  async expectReferences(...files) {
+    await eventually(async () => {
+      await this.keyboard.press('Escape');
+      await this.keyboard.press('Shift+F12');
+      await this.page.locator('.reference-zone-widget .ref-tree .monaco-list-row').first().waitFor(briefly);
+      assert.deepEqual(await this.peekedFiles(), files);
+    });
+    await this.closePeek();
+  }
+
+  /** The files that the peek view lists, each as "folder/name". With one file it lists only the lines. */
+  async peekedFiles() {
+    const labels = await this.page.locator('.reference-zone-widget .reference-file').evaluateAll((rows) =>
+      rows.map((row) => [row.querySelector('.label-description')?.textContent, row.querySelector('.label-name').textContent]),
+    );
+    return labels.map((parts) => parts.filter(Boolean).join('/')).sort();
+  }
+
+  async closePeek() {
+    await this.page.locator('.reference-zone-widget').getByRole('button', { name: /^Close/ }).click();
+    await this.page.locator('.reference-zone-widget').waitFor({ state: 'detached' });
+  }
+
+  lens(text) {
+    return this.code.locator('.codelens-decoration', { hasText: text }).getByText(text);
+  }
+
+  /** Saves all files until those on disk have these texts. */
+  async expectSaved(files) {
+    await eventually(async () => {
+      await this.run('File: Save All Files');
+      assert.deepEqual(Object.fromEntries(Object.keys(files).map((name) => [name, this.read(name)])), files);
+    });
+  }
+
+  /** Opens a file by its path, and leaves the keyboard in it. */
+  async openPath(name) {
+    await eventually(async () => {
+      await this.keyboard.press('Escape');
+      await this.keyboard.press('ControlOrMeta+p');
+      await this.page.locator('.quick-input-box input').fill(path.join(this.project, name), briefly);
+      await this.pick(path.basename(name)).click(briefly);
+      await this.code.locator(`.monaco-editor.focused[data-uri$="/${name}"]`).waitFor(briefly);
+    });
+  }
+
   /** Opens the language status until it matches, and returns its text. */
   status(pattern) {
     return eventually(async () => {

@@ -83,6 +83,7 @@ func (ev *evaluator) arriveAt(s *sdkCall) {
 		enter(it, inlet{keywords: true})
 	}
 	enter(s.ownArgs, inlet{})
+	enter(s.props, inlet{property: anyProps})
 }
 
 type descent struct {
@@ -105,7 +106,7 @@ func (d *descent) arrive(o *object, t *trail) {
 
 func (d *descent) descend(o *object, t *trail) {
 	switch d.left--; {
-	case !o.kind.isContainer() || o.attributeOwner != nil:
+	case !o.kind.isContainer() || o.attributeOwner != nil && (t.inlet == nil || t.inlet.property != anyProps):
 		if o.resource == nil && o.kind <= libraryKind {
 			d.reads = append(d.reads, deepRead{o, Use{UseUnknown, o.at}, true})
 		}

@@ -14,6 +14,7 @@ const (
 	GetCall
 	FunctionCall
 	ArgsCall
+	PropsCall // the __init__ of ComponentResource, which has neither a Member nor Params
 )
 
 // Callee is the part of an SDK that a call runs.

@@ -80,7 +80,9 @@ func (r repository) meetsPulumi(s *index.Source) bool {
 func (r repository) exportsOf(s *index.Source) []job {
 	type query *index.Source
 	return Cached(r.p, query(s), func() []job {
-		if at := r.unknownImporter(s); at != nil { // it can do all that a package's users can
+		if isTest(s.Path) && r.standsAlone(s) { // its job has run all that pytest would
+			return nil
+		} else if at := r.unknownImporter(s); at != nil { // it can do all that a package's users can
 			return []job{{kind: runExported, source: s, use: Use{UseUnknown, at}}}
 		} else if r.p.isPublic(s) {
 			return []job{{kind: runExported, source: s, use: Use{UseExported, s.Tree}}}

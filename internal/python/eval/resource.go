@@ -30,6 +30,7 @@ type sdkCall struct {
 	inputs  []item
 	ownArgs item
 	spread  []item
+	props   item // of a PropsCall
 }
 
 func (ev *evaluator) newResource(class *catalog.Resource, read bool, c call) set {
@@ -122,7 +123,7 @@ func (ev *evaluator) addSDKCall(callee *Callee, c call, inputs []item, ownArgs i
 		ev.escape(union(valuesOf(inputs), ownArgs.vals), c.at)
 		return
 	}
-	ev.sdkCalls = append(ev.sdkCalls, &sdkCall{c.node(), callee, inputs, ownArgs, c.spread})
+	ev.sdkCalls = append(ev.sdkCalls, &sdkCall{root: c.node(), callee: callee, inputs: inputs, ownArgs: ownArgs, spread: c.spread})
 }
 
 func (ev *evaluator) registerResource(self *object, r registration) {
@@ -239,7 +240,9 @@ func initDynamicResource(ev *evaluator, c call) set {
 func (ev *evaluator) initOwnResource(c call, component bool, token set) {
 	ev.readKeywords(c)
 	props := c.item(3, "props")
-	ev.inspect(props.vals, c.blame(props))
+	if !component || !ev.sendProps(c, props) {
+		ev.inspect(props.vals, c.blame(props))
+	}
 	r := registration{Resource: model.Resource{Component: component}, at: c.at, token: token, name: c.arg(2, "name"), opts: c.arg(4, "opts")}
 	if dicts := filter(props.vals, func(v Value) bool { return typeName(v) == "dict" }); len(dicts) == len(WithoutNone(props.vals)) {
 		r.inputs = ev.entriesOf(dicts, c.at)

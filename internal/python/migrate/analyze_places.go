@@ -162,6 +162,8 @@ func describePlace(place eval.Sink) string {
 		return "in a provider's settings"
 	case place.Callee.Kind == eval.FunctionCall:
 		return "in a function's arguments"
+	case place.Callee.Kind == eval.PropsCall:
+		return "in a component's props"
 	case place.Type.Kind == catalog.KindUnion || place.Union != nil:
 		return "in a union"
 	}

@@ -181,6 +181,15 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/urn
+        inventory:
+          <<: *internal
+          files: ["**/internal/inventory/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/outputs
+            - github.com/infra-lsp/infra-lsp/internal/terminal
+            - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/urn
         upgrade:
           <<: *internal
           files: ["**/internal/upgrade/**", "!$test"]
@@ -397,6 +406,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/fserror
             - github.com/infra-lsp/infra-lsp/internal/git
             - github.com/infra-lsp/infra-lsp/internal/impact
+            - github.com/infra-lsp/infra-lsp/internal/inventory
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/model
             - github.com/infra-lsp/infra-lsp/internal/outputs
@@ -424,6 +434,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/doctor
             - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/inventory
             - github.com/infra-lsp/infra-lsp/internal/lsp
             - github.com/infra-lsp/infra-lsp/internal/project
             - github.com/infra-lsp/infra-lsp/internal/service
@@ -438,6 +449,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/fserror
             - github.com/infra-lsp/infra-lsp/internal/impact
+            - github.com/infra-lsp/infra-lsp/internal/inventory
             - github.com/infra-lsp/infra-lsp/internal/parallel
             - github.com/infra-lsp/infra-lsp/internal/project
             - github.com/infra-lsp/infra-lsp/internal/python/migrate

@@ -151,8 +151,8 @@ func aliasChanges(findings []*service.ImpactFinding) (changes []*Change) {
 	return changes
 }
 
-func (r *Run) placeImpact(report *impactReport, found *service.Impact) {
-	for _, p := range found.Problems {
+func (r *Run) reportProgramProblems(problems []service.ProgramProblem) {
+	for _, p := range problems {
 		var at Place
 		if p.File != nil {
 			at = r.Place(p.Path, p.File.Text, p.Offset)
@@ -165,6 +165,10 @@ func (r *Run) placeImpact(report *impactReport, found *service.Impact) {
 			r.warn(at, "%s", p.Message)
 		}
 	}
+}
+
+func (r *Run) placeImpact(report *impactReport, found *service.Impact) {
+	r.reportProgramProblems(found.Problems)
 	report.Unchanged = found.Unchanged
 	for _, p := range found.Programs {
 		report.Programs = append(report.Programs, impactProgram{impactHit{p.Name, r.Path(p.Path), p.Stacks}, p.Status, p.Compared, p.Uncompared})

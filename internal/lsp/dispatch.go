@@ -44,6 +44,7 @@ func (s *Server) requestTable() map[string]requestHandler {
 		"textDocument/diagnostic":     request(s.pullDiagnostics),
 		"workspace/symbol":            request(s.workspaceSymbols),
 		"workspace/executeCommand":    request(s.executeCommand),
+		"infraLsp/resources":          s.query(request(s.resources)),
 	}
 }
 

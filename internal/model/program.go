@@ -52,6 +52,10 @@ type Site struct {
 	Repeated bool
 	// Deferred is the apply whose callback this runs in, or nil.
 	Deferred *Location
+	// Lazy marks code that runs only if something waits for it or calls it back, such as a generator.
+	Lazy bool
+	// Tried marks a site that an exception may pass by without ending the program.
+	Tried bool
 	// Unreached marks code that this program's constants keep from running, or that nothing calls. It is
 	// worth checking, but deploys nothing.
 	Unreached bool

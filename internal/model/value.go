@@ -57,6 +57,8 @@ type Value struct {
 	// Resource is what a Reference refers to, or what an Unknown is the output Property of. It may be nil.
 	Resource *Resource
 	Property string // in snake_case, with dots between the levels
+	// Sources are the resources that an Output is computed from, where the reader has kept track of that.
+	Sources []*Resource
 }
 
 // Part is a piece of a string: known Text, or else something that Symbol may name, such as "stack" or

@@ -2,12 +2,9 @@ package service
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
-	"github.com/infra-lsp/infra-lsp/internal/fserror"
 	"github.com/infra-lsp/infra-lsp/internal/impact"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
@@ -22,7 +19,7 @@ type Impact struct {
 	Programs   []*ProgramImpact // those whose files differ
 	Unchanged  int              // how many other programs there are
 	Uncompared []*Uncompared
-	Problems   []ImpactProblem
+	Problems   []ProgramProblem
 }
 
 // ProgramImpact says how far a program was compared.
@@ -33,16 +30,6 @@ type ProgramImpact struct {
 	Stacks []string
 	// Compared and Uncompared count the old resources, once for each stack.
 	Compared, Uncompared int
-}
-
-// ImpactProblem is a fault or a remark, in either state. File is nil if it is about no place in a file.
-type ImpactProblem struct {
-	Path    string
-	File    *workspace.File
-	Offset  int
-	Message string
-	// Fatal says that a program could not be compared.
-	Fatal bool
 }
 
 // ImpactOptions says what Compare does besides finding.
@@ -109,7 +96,11 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	report := &ProgramImpact{Name: p.either().Name, Path: p.either().place(), Status: "changed", Stacks: []string{}}
 	c.Programs = append(c.Programs, report)
 	switch {
-	case p.old == nil:
+	case (p.old == nil || p.old.lacksEntry()) && (p.new == nil || p.new.lacksEntry()):
+		report.Status = "failed"
+		c.Problems = append(c.Problems, ProgramProblem{Path: report.Path, Message: "not compared: " + noEntry(p.either())})
+		return
+	case p.old == nil || p.old.lacksEntry():
 		report.Status = "new"
 		c.isReadable(p.new, "", nil)
 		return
@@ -120,9 +111,9 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	case p.old.Dir != p.new.Dir:
 		report.Status = "moved"
 	}
-	if !p.old.IsPython() && p.old.Runtime != "" || p.new != nil && !p.new.IsPython() && p.new.Runtime != "" {
+	if !p.old.isEvaluated() || p.new != nil && !p.new.isEvaluated() {
 		report.Status = "failed"
-		c.Problems = append(c.Problems, ImpactProblem{Path: report.Path, Message: "not compared: its program is not in Python"})
+		c.Problems = append(c.Problems, ProgramProblem{Path: report.Path, Message: "not compared: its program is not in Python"})
 		return
 	}
 	if now, before := p.new == nil || c.isReadable(p.new, "", stacks), c.isReadable(p.old, "in the old version: ", stacks); !now || !before {
@@ -131,7 +122,7 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	}
 	for _, path := range p.old.Files {
 		if p.new != nil && p.new.stackFile(project.StackName(path)) == "" {
-			c.Problems = append(c.Problems, ImpactProblem{Path: path, Message: "the file of this stack is gone, so the stack was not compared; what it has deployed stays"})
+			c.Problems = append(c.Problems, ProgramProblem{Path: path, Message: "the file of this stack is gone, so the stack was not compared; what it has deployed stays"})
 		}
 	}
 	for _, name := range stacks {
@@ -141,66 +132,33 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	}
 }
 
-// isReadable reports whether all the files of a program can be read and parsed, and its SDKs are there. The
-// model of any other program lacks resources, which would seem to be deleted.
+// isReadable reports whether all the files of a program can be read and parsed. The model of any other program lacks
+// resources, which would seem to be deleted. Those of a missing SDK are in neither model.
 func (c *comparer) isReadable(d *deployable, side string, stacks []string) bool {
-	readable := true
-	fail := func(path string, f *workspace.File, offset int, message string) {
-		readable, c.Problems = false, append(c.Problems, ImpactProblem{path, f, offset, side + message, true})
-	}
-	for _, problem := range d.snapshot.Project(d.place()).Problems() {
-		if problem.Fatal {
-			fail(problem.Path, nil, 0, problem.Message)
-		}
-	}
-	if !readable || !d.IsPython() {
-		return false
-	}
-	for _, problem := range d.snapshot.SchemaProblems(d.snapshot.Project(d.Entry)) {
-		c.Problems = append(c.Problems, ImpactProblem{Path: problem.Path, Message: problem.Message, Fatal: problem.Fatal})
-	}
-	paths := d.code()
-	for _, name := range stacks {
-		paths = append(paths, d.stackFile(name))
-	}
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return path == "" }) {
-		switch f, err := d.snapshot.File(path); {
-		case err != nil:
-			fail(path, nil, 0, fmt.Sprintf("cannot be read: %v", fserror.Cause(err)))
-		case f.Fault != nil:
-			fail(path, f, f.Fault.Offset, "syntax error: "+f.Fault.Message)
-		default:
-			c.noteMissing(f, side)
-		}
-	}
+	problems, readable := d.problems(stacks, "its resources were not compared: ")
+	c.Problems = withProblems(c.Problems, problems, side)
 	return readable
-}
-
-// noteMissing reports each SDK that is not installed once. Its resources are in neither model.
-func (c *comparer) noteMissing(f *workspace.File, side string) {
-	for _, missing := range f.MissingImports() {
-		message := "its resources were not compared: " + missing.Message
-		if !slices.ContainsFunc(c.Problems, func(p ImpactProblem) bool { return strings.HasSuffix(p.Message, message) }) {
-			c.Problems = append(c.Problems, ImpactProblem{f.Path, f, missing.Span.Start, side + message, true})
-		}
-	}
 }
 
 func deploy(entry *workspace.File, d model.Deployment) impact.Version {
 	return impact.Version{Deployment: d, Outcome: entry.Program.Deploy(entry.Source, d)}
 }
 
+func (d *deployable) version(in model.Deployment) impact.Version {
+	return impact.Version{Deployment: in, Outcome: d.run(in)}
+}
+
 // versions evaluates both sides. If one raises, the files may not tell all that the stack sets.
 func (u *update) versions() (before, after impact.Version) {
 	was := u.old.deployment(u.stack)
 	if u.new == nil {
-		return deploy(u.old.entry(), was), impact.Version{Outcome: model.Outcome{Program: &model.Program{}}}
+		return u.old.version(was), impact.Version{Outcome: model.Outcome{Program: &model.Program{}}}
 	}
 	is := u.new.deployment(u.stack)
-	before, after = deploy(u.old.entry(), was), deploy(u.new.entry(), is)
+	before, after = u.old.version(was), u.new.version(is)
 	if (before.Raises || after.Raises) && (was.Complete || is.Complete) {
 		was.Complete, is.Complete = false, false
-		return deploy(u.old.entry(), was), deploy(u.new.entry(), is)
+		return u.old.version(was), u.new.version(is)
 	}
 	return before, after
 }
@@ -229,12 +187,12 @@ func (c *comparer) noteStrays() {
 			continue
 		}
 		if f := pythonFile(c.now, path); f != nil && f.Program.MayRegister(f.Source) {
-			c.Problems = append(c.Problems, ImpactProblem{Path: path, Message: "not compared: it has changed and uses Pulumi, but no project's program imports it"})
+			c.Problems = append(c.Problems, ProgramProblem{Path: path, Message: "not compared: it has changed and uses Pulumi, but no project's program imports it"})
 		}
 	}
 	if len(c.Programs)+c.Unchanged == 0 && !slices.ContainsFunc(c.pairs, func(p programPair) bool {
 		return slices.ContainsFunc(p.new.code(), func(path string) bool { return holds(c.scope, path) })
 	}) {
-		c.Problems = append(c.Problems, ImpactProblem{Message: "no Pulumi program found"})
+		c.Problems = append(c.Problems, ProgramProblem{Message: "no Pulumi program found"})
 	}
 }

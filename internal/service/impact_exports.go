@@ -13,7 +13,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/outputs"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
-	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/urn"
 )
 
@@ -63,13 +62,11 @@ func (c *comparer) findRemovedExports() {
 	if len(losers) == 0 {
 		return
 	}
-	repository, projects := &outputs.Repository{}, map[*deployable]*outputs.Project{}
-	for _, p := range c.pairs {
-		if d := p.either(); d.Name != "" {
-			projects[d] = outputsProject(d.snapshot, d.Stacks, sync.OnceValue(func() *stack.Project { return readConfiguration(d.snapshot, d.Stacks) }))
-			repository.Projects = append(repository.Projects, projects[d])
-		}
+	programs := make([]*deployable, len(c.pairs))
+	for i, p := range c.pairs {
+		programs[i] = p.either()
 	}
+	repository, projects := repositoryOf(programs)
 	reads, byPlace := c.readsOf(repository, losers), map[spanIn]*ImpactFinding{}
 	for _, u := range losers {
 		for _, export := range u.removed {
@@ -140,7 +137,7 @@ func (c *comparer) readsOf(repository *outputs.Repository, losers []*update) (re
 		if err := Guard(func() { found[i] = repository.Reads(jobs[i]()) }); err != nil {
 			mu.Lock()
 			defer mu.Unlock()
-			c.Problems = append(c.Problems, ImpactProblem{Message: fmt.Sprintf("a reader of the outputs was passed over: %v", err), Fatal: true})
+			c.Problems = append(c.Problems, ProgramProblem{Message: fmt.Sprintf("a reader of the outputs was passed over: %v", err), Fatal: true})
 		}
 	})
 	return slices.Concat(found...)

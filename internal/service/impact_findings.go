@@ -75,7 +75,7 @@ func (c *comparer) collect() {
 	for _, u := range c.updates {
 		if u.err != nil {
 			u.report.Status = "failed"
-			c.Problems = append(c.Problems, ImpactProblem{Path: u.report.Path, Message: fmt.Sprintf("not compared: %v", u.err), Fatal: true})
+			c.Problems = append(c.Problems, ProgramProblem{Path: u.report.Path, Message: fmt.Sprintf("not compared: %v", u.err), Fatal: true})
 			continue
 		}
 		u.report.Compared += u.Compared

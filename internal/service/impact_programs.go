@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/outputs"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
@@ -33,6 +35,27 @@ func deployablesIn(s *workspace.Snapshot, r project.Repository) (all []*deployab
 	}
 	return all
 }
+
+// repositoryOf returns the projects by which programs read each other's outputs.
+func repositoryOf(programs []*deployable) (*outputs.Repository, map[*deployable]*outputs.Project) {
+	repository, projects := &outputs.Repository{}, map[*deployable]*outputs.Project{}
+	for _, d := range programs {
+		if d.Name != "" {
+			projects[d] = outputsProject(d.snapshot, d.Stacks, sync.OnceValue(func() *stack.Project { return readConfiguration(d.snapshot, d.Stacks) }))
+			repository.Projects = append(repository.Projects, projects[d])
+		}
+	}
+	return repository, projects
+}
+
+// title returns the name of the project, or else that of its folder.
+func (d *deployable) title() string { return cmp.Or(d.Name, filepath.Base(d.Dir)) }
+
+// isEvaluated reports whether the program is in a language that run can read.
+func (d *deployable) isEvaluated() bool { return d.IsPython() }
+
+// run returns what the program would do in a stack. It must have an entry.
+func (d *deployable) run(in model.Deployment) model.Outcome { return deploy(d.entry(), in).Outcome }
 
 // entry returns nil for a program in another language, and for one whose first file is missing.
 func (d *deployable) entry() *workspace.File {

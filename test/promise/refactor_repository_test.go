@@ -19,7 +19,7 @@ import (
 )
 
 var (
-	repository    = flag.String("repository", "", "the absolute path of the programs for TestRenameEveryName, in place of examples/demo")
+	repository    = flag.String("repository", "", "the absolute path of the programs for TestRenameEveryName and TestResourcesOfARepository, in place of examples/demo")
 	repositoryEnv = flag.String("env", "current", "the virtualenv that they need")
 	everyNth      = flag.Int("every", 1, "try only each nth name")
 )

@@ -16,11 +16,12 @@ type deployment struct {
 	raises    bool
 	libraries map[string]bool
 	methods   map[string]bool
+	sources   map[*object][]*model.Resource // by Output
 }
 
 // Deploy returns what the program that starts at entry would do in one stack. The answer is not kept.
 func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome {
-	run := &deployment{Deployment: d, libraries: map[string]bool{}, methods: map[string]bool{}}
+	run := &deployment{Deployment: d, libraries: map[string]bool{}, methods: map[string]bool{}, sources: map[*object][]*model.Resource{}}
 	p = p.With(entry)
 	e := p.evaluate(job{kind: runProgram, source: entry, deployment: run})
 	o := model.Outcome{Program: e.model, Raises: run.raises, Libraries: slices.Sorted(maps.Keys(run.libraries))}

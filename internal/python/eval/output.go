@@ -37,7 +37,7 @@ func (ev *evaluator) deferred(view Value, at syntax.Node, secret bool, run func(
 
 // derive returns the Output that f makes of the value of another.
 func (ev *evaluator) derive(from Value, at syntax.Node, f func(set) set) set {
-	return ev.deferred(AnyOutput{at}, at, ev.isSecret(set{from}, 0), func() set { return f(ev.resolve(set{from}, at)) })
+	return ev.madeFrom(set{from}, ev.deferred(AnyOutput{at}, at, ev.isSecret(set{from}, 0), func() set { return f(ev.resolve(set{from}, at)) }))
 }
 
 func (ev *evaluator) apply(owner Value, c call) set {
@@ -142,13 +142,14 @@ func textOutput(compose func(*evaluator, call) set) handler {
 		for _, it := range c.args {
 			ev.inspect(it.vals, c.blame(it))
 		}
-		return ev.deferred(AnyOutput{c.at}, c.at, ev.isSecret(valuesOf(c.args), 2), func() set {
+		vals := valuesOf(c.args)
+		return ev.madeFrom(vals, ev.deferred(AnyOutput{c.at}, c.at, ev.isSecret(vals, 2), func() set {
 			resolved := call{at: c.at, args: slices.Clone(c.args)}
 			for i, it := range resolved.args {
 				resolved.args[i].vals = ev.resolve(filter(it.vals, func(v Value) bool { return v != Value(ev.tracer) }), c.at)
 			}
 			return compose(ev, resolved)
-		})
+		}))
 	}
 }
 
@@ -174,5 +175,5 @@ func jsonText(ev *evaluator, c call) set {
 func jsonValue(ev *evaluator, c call) set {
 	o := ev.output(unknown, c.at, false)
 	o.secret = ev.isSecret(c.arg(0, "s"), 0)
-	return set{o}
+	return ev.madeFrom(c.arg(0, "s"), set{o})
 }

@@ -233,7 +233,7 @@ func initCoreResource(component bool) handler {
 
 func initDynamicResource(ev *evaluator, c call) set {
 	ev.escape(c.arg(1, "provider"), c.blame(c.item(1, "provider")))
-	ev.initOwnResource(c, false, someString)
+	ev.initOwnResource(c, false, ev.dynamicToken(c.arg(0, "")))
 	return none(c.at)
 }
 

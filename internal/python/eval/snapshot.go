@@ -190,6 +190,7 @@ func (s *snapshot) output(o *object, at model.Location) *model.Value {
 	}
 	marked := func(v *model.Value) *model.Value {
 		made := *v
+		made.Sources = slices.Concat(made.Sources, s.job.deployment.sourcesOf(o))
 		if made.Output, made.Secret = true, (made.Secret || o.secret) && !o.revealed; made.At.Path == "" {
 			made.At = at
 		}

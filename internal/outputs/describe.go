@@ -22,7 +22,11 @@ func Describe(symbols []Symbol, place func(model.Location) string) (doc doctext.
 		}
 		doc = append(doc, doctext.Line(heading...))
 		if len(definitions) == 0 {
-			doc = append(doc, doctext.Line(doctext.Text(map[bool]string{true: "It is not seen to be exported.", false: "It is not exported."}[s.Scope().Open])))
+			absence := "It is not exported."
+			if s.Scope().Open {
+				absence = "It is not seen to be exported."
+			}
+			doc = append(doc, doctext.Line(doctext.Text(absence)))
 			continue
 		}
 		if source := sourceOf(definitions); source != nil {

@@ -56,7 +56,7 @@ func (r *Repository) PlanRename(symbols []Symbol, programs []*model.Program, syn
 
 func (plan *Rename) add(s Symbol) *Refusal {
 	if slices.Contains(s.Path, AnyName) {
-		return refuse(model.Location{}, "it is a key in an output of %q whose name is computed", s.Project.Name)
+		return refuse(model.Location{}, "it is also a key in an output of %q whose name is computed or configured", s.Project.Name)
 	}
 	scope := s.Scope()
 	if i := slices.IndexFunc(scope.Named(AnyName), func(d Definition) bool { return d.computed.matches(s.Name()) }); i >= 0 {

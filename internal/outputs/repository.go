@@ -29,7 +29,7 @@ type Project struct {
 
 // Stack is a stack that has a file in the repository.
 type Stack struct {
-	Name string
+	Name, File string
 	// Setting returns the value of a key such as "app:network", if that is plain text.
 	Setting func(key string) (string, bool)
 	// Lacks reports whether the stack is sure to have no value for a key.

@@ -54,6 +54,25 @@ func (r *Repository) Uses(s Symbol, programs []*model.Program) (uses []Use) {
 	return uses
 }
 
+// ConfiguredUses returns the reads in programs that take the name of the output s from the configuration of some stack.
+func (r *Repository) ConfiguredUses(s Symbol, programs []*model.Program) (uses []Use) {
+	for _, program := range programs {
+		for _, read := range r.Reads(program) {
+			if read.Name == nil || read.IsKey() || read.From == nil || !slices.Contains(read.Projects(), s.Project) {
+				continue
+			}
+			for _, name := range read.Name.Cases() {
+				if slices.ContainsFunc(name.Parts, isSetting) && slices.ContainsFunc(read.From.Stacks, func(stack Stack) bool {
+					return patternOf(name, func(symbol string) (string, bool) { return read.From.value(symbol, &stack) }) == pattern(s.Name())
+				}) {
+					uses = append(uses, Use{read, &model.Value{Kind: model.String, Text: s.Name(), Known: true}})
+				}
+			}
+		}
+	}
+	return uses
+}
+
 // UsesAt returns the reads in programs whose name is written at a place.
 func (r *Repository) UsesAt(at model.Location, programs []*model.Program) (uses []Use) {
 	for _, program := range programs {

@@ -19,7 +19,8 @@ type Target struct {
 	Via *Stack
 
 	project, stack pattern
-	full           bool // it has three parts
+	organization   string // the first of two parts, if a project has that name
+	full           bool   // it has three parts
 }
 
 // MayBe reports whether t can be a stack of p.
@@ -108,6 +109,9 @@ func (r *Repository) resolve(name pattern, from *Project) Target {
 	case len(parts) == 2 && from != nil:
 		// The first part may also be meant for a project, though Pulumi does not take it so.
 		t.Project, t.Certain = from, !slices.ContainsFunc(r.Named(parts[0]), func(p *Project) bool { return p != from })
+		if !t.Certain {
+			t.organization = parts[0]
+		}
 	case len(parts) == 1:
 		return r.resolveStack(t, from)
 	}

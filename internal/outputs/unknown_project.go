@@ -3,6 +3,7 @@ package outputs
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,15 +21,52 @@ func (c *checker) unknownProjects(program *model.Program) {
 			continue
 		}
 		for _, t := range r.Targets {
+			if t.organization != "" {
+				c.checkOrganization(r, t)
+			}
 			if t.ProjectName == "" || len(c.Named(t.ProjectName)) > 0 {
 				continue
 			}
-			near := slices.DeleteFunc(slices.Clone(c.Projects), func(p *Project) bool { return !isTypo(t.ProjectName, p.Name) })
+			near := slices.DeleteFunc(slices.Clone(c.Projects), func(p *Project) bool {
+				return !isTypo(t.ProjectName, p.Name) && (filepath.Base(filepath.Dir(p.File)) != t.ProjectName || !c.exportsAll(p, r))
+			})
 			if len(near) > 0 {
 				c.reportProject(r, t, near)
 			}
 		}
 	}
+}
+
+// checkOrganization reports "project/stack", which Pulumi takes for "organization/stack", and so for a stack of the reader.
+func (c *checker) checkOrganization(reference *Read, t Target) {
+	meant := c.Named(t.organization)[0]
+	at := c.projectAt(reference, Target{ProjectName: meant.Name, Via: t.Via})
+	if at.Path != c.path || !c.exportsAll(meant, reference) || !slices.ContainsFunc(c.namesRead(reference), reference.From.Outputs().Lacks) {
+		return
+	}
+	f := finding.Finding{Span: at.Span, Rule: rules.UnknownProject, Severity: finding.Warning}
+	if word, ok := c.Word(at, meant.Name); ok {
+		f.Span = word
+	}
+	f.Message = fmt.Sprintf("In a name of two parts, %q is the organization, so this refers to a stack of %q. Write \"<organization>/%s/<stack>\".", meant.Name, reference.From.Name, meant.Name)
+	f.Related = []finding.Related{{Path: meant.File, Message: fmt.Sprintf("This is the project %q.", meant.Name)}}
+	c.report(f)
+}
+
+// namesRead returns the outputs that are read through a reference, but for those that are computed.
+func (c *checker) namesRead(reference *Read) (names []string) {
+	for _, r := range c.Reads(reference.Program) {
+		if name, known := r.Name.Constant(); known && r.Within == reference.StackRead {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// exportsAll reports whether something is read through a reference, and p has all of it.
+func (c *checker) exportsAll(p *Project, reference *Read) bool {
+	names := c.namesRead(reference)
+	return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return p.Outputs().Named(name) == nil })
 }
 
 func (c *checker) reportProject(reference *Read, t Target, near []*Project) {
@@ -73,13 +111,11 @@ func (c *checker) couldServe(p *Project, reference *Read) bool {
 	if p == reference.From {
 		return false
 	}
-	read, found := false, false
-	for _, r := range c.Reads(reference.Program) {
-		if name, known := r.Name.Constant(); known && r.Within == reference.StackRead {
-			read, found = true, found || len(p.Outputs().Named(name)) > 0
-		}
+	names := c.namesRead(reference)
+	if names == nil {
+		return suggest.FoldedDistance(reference.Targets[0].ProjectName, p.Name) <= 1
 	}
-	return found || !read && suggest.FoldedDistance(reference.Targets[0].ProjectName, p.Name) <= 1
+	return slices.ContainsFunc(names, func(name string) bool { return p.Outputs().Named(name) != nil })
 }
 
 // isTypo reports whether a slip of the fingers makes name of meant. Names that are numbered or lettered, as are

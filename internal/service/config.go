@@ -76,7 +76,11 @@ func readConfiguration(snapshot *workspace.Snapshot, files *project.Stacks) *sta
 	}
 	p := &stack.Project{Name: files.Name, Manifest: read(files.File)}
 	for _, path := range files.Files {
-		p.Stacks = append(p.Stacks, read(path))
+		if c := read(path); c.IsProject {
+			p.Samples = append(p.Samples, c)
+		} else {
+			p.Stacks = append(p.Stacks, c)
+		}
 	}
 	for _, path := range files.Samples {
 		p.Samples = append(p.Samples, read(path))

@@ -61,6 +61,7 @@ func outputsStacks(files *project.Stacks, config func() *stack.Project) (stacks 
 	for _, path := range files.Files {
 		stacks = append(stacks, outputs.Stack{
 			Name:    project.StackName(path),
+			File:    path,
 			Setting: func(key string) (string, bool) { return config().Text(path, key) },
 			Lacks:   func(key string) bool { return config().Lacks(path, key) },
 		})

@@ -3,11 +3,13 @@ package service
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/outputs"
 	"github.com/infra-lsp/infra-lsp/internal/python/stackref"
 	"github.com/infra-lsp/infra-lsp/internal/text"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 // exportAnchor returns the argument that names an export: that of pulumi.export, or of the helper that calls it.
@@ -42,10 +44,12 @@ func (d *Document) Readers(offset int) (summary string, references []Reference) 
 		return "", nil
 	}
 	symbols, isComputed := d.exportedAt(offset)
-	if symbols == nil {
-		return map[bool]string{true: "Its name is computed", false: "No project is seen to export it"}[isComputed], nil
+	if symbols == nil && isComputed {
+		return "Its name is computed", nil
+	} else if symbols == nil {
+		return "No project is seen to export it", nil
 	}
-	uses := outputUses(f, symbols, nil)
+	uses := append(outputUses(f, symbols, nil), configuredUses(f, symbols)...)
 	projects, others := outputs.Readers(uses)
 	switch {
 	case projects != nil:
@@ -59,6 +63,21 @@ func (d *Document) Readers(offset int) (summary string, references []Reference) 
 		summary = fmt.Sprintf("%s (%d outputs)", summary, len(symbols))
 	}
 	return summary, d.open(sortedPlaces(outputPlaces(uses)))
+}
+
+// configuredUses returns the reads whose name is a value in a stack's file. It evaluates the projects that have such a file.
+func configuredUses(f *workspace.File, symbols []outputs.Symbol) (uses []outputs.Use) {
+	repository := outputsOf(f)
+	for _, s := range symbols {
+		for _, p := range repository.Projects {
+			hasName := func(path string) bool { return strings.Contains(textAt(f.Snapshot(), path), s.Name()) }
+			if hasName(p.File) || slices.ContainsFunc(p.Stacks, func(stack outputs.Stack) bool { return hasName(stack.File) }) {
+				programs, _ := p.Load()
+				uses = append(uses, repository.ConfiguredUses(s, programs)...)
+			}
+		}
+	}
+	return uses
 }
 
 // exportedAt returns the outputs that the argument at offset names, or that a helper's parameter there does.

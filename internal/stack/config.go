@@ -33,6 +33,8 @@ type Config struct {
 	Prompts []*Setting
 	// Environment says that the stack takes further values from Pulumi ESC.
 	Environment bool
+	// IsProject says that the file names a runtime, so it is a Pulumi.yaml whatever its name.
+	IsProject bool
 	// Broken says that the file cannot be read in full.
 	Broken bool
 
@@ -56,7 +58,7 @@ type Setting struct {
 // ReadConfig reads the file of a stack, or Pulumi.yaml if stack is "". It accepts any text.
 func ReadConfig(path, source, project, stack string) *Config {
 	document := yaml.Parse(source)
-	c := &Config{Path: path, Stack: stack, Broken: document.Error != nil, byKey: map[Key]*Setting{}}
+	c := &Config{Path: path, Stack: stack, Broken: document.Error != nil, IsProject: document.Root.Get("runtime") != nil, byKey: map[Key]*Setting{}}
 	for _, pair := range document.Root.Pairs {
 		if pair.Key.Value == "config" {
 			c.start = pair.Key.Span

@@ -78,7 +78,7 @@ func (c *checker) checkReadAsPlain(k Key) {
 		}
 		secret, source := *r.ConfigRead, "is declared secret"
 		if secret.Secret = true; len(stacks) > 0 {
-			source = "is encrypted in " + stackList(stacks)
+			source = "is encrypted in " + c.stacksAt(r.KeyAt, stacks)
 		}
 		f := c.report(r.KeyAt, rules.SecretReadAsPlain, finding.Information, "%q %s, but is read as a plain value", k, source)
 		if isExposed {

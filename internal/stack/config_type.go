@@ -32,6 +32,7 @@ func (c *checker) checkTypes() {
 		}
 	}
 	for _, k := range c.keys {
+		c.checkReadAsText(k)
 		for _, r := range c.reads[k] {
 			if r.Type != catalog.String && !r.Caught {
 				c.checkParses(r, refused)
@@ -58,7 +59,7 @@ func (c *checker) checkParses(r Read, refused map[*Setting]bool) {
 	}
 	// Where several values agree against the read, it is the read that is wrong.
 	if len(wrong) > 1 && !parses {
-		f := c.report(r.KeyAt, rules.ConfigType, finding.Error, "%q is read as %s, which it is not in %s.", r.Key, typeNames[r.Type], stackList(stacks))
+		f := c.report(r.KeyAt, rules.ConfigType, finding.Error, "%q is read as %s, which it is not in %s.", r.Key, typeNames[r.Type], c.stacksAt(r.KeyAt, stacks))
 		f.stacks = stacks
 		for _, s := range wrong {
 			f.Relate(s.At, "It is set here.")

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -55,6 +56,14 @@ func (c *checker) report(at model.Location, rule string, severity finding.Severi
 	f := &Finding{Finding: rules.Finding{At: at, Rule: rule, Severity: severity, Message: fmt.Sprintf(format, args...)}, project: c.Name}
 	c.found = append(c.found, f)
 	return f
+}
+
+// stacksAt is stackList for a finding at a place, which may be in code that lies outside the project.
+func (c *checker) stacksAt(at model.Location, stacks []*Config) string {
+	if inside, err := filepath.Rel(filepath.Dir(c.Manifest.Path), at.Path); err == nil && filepath.IsLocal(inside) {
+		return stackList(stacks)
+	}
+	return fmt.Sprintf("%s of the project %q", stackList(stacks), c.Name)
 }
 
 // relateRead points to a read, unless the finding is in its very call.

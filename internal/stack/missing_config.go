@@ -159,7 +159,7 @@ func (c *checker) reportGap(g *gap) {
 	case g.read == nil:
 		f = c.report(c.Manifest.byKey[g.key].At, rule, severity, "%q has no default, and is not set in %s.", g.key, stackList(g.stacks))
 	case g.fails:
-		f = c.report(g.read.KeyAt, rule, severity, "The required key %q is not set in %s.", g.key, stackList(g.stacks))
+		f = c.report(g.read.KeyAt, rule, severity, "The required key %q is not set in %s.", g.key, c.stacksAt(g.read.KeyAt, g.stacks))
 	default:
 		f = c.report(g.read.KeyAt, rule, severity, "%q is set nowhere, and nothing reads %q.", g.key, g.stray.Key)
 	}

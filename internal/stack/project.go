@@ -37,6 +37,10 @@ type Program interface {
 	ModelIn(model.Deployment) *model.Program
 	// MayRead reports whether code that Model does not show may read a key of this name.
 	MayRead(name string) bool
+	// Library returns where the program takes in code that is not followed and may read any key, or nil.
+	Library() *model.Location
+	// UseOf tells what the program takes the value of a read for.
+	UseOf(*model.ConfigRead) Use
 	// Imports reports whether the program imports the SDK of a provider, be it installed or not.
 	Imports(provider string) bool
 	// Parses reports whether the language's runtime can read text as a value of type t.

@@ -35,6 +35,8 @@ func (s Symbol) WhyNoRename() *Refusal {
 		return Refuse(model.Location{}, "it is for %s to name its settings", namespace)
 	case namespace != s.Name && !isOpened && len(s.Settings(s.Key)) > 0:
 		return Refuse(model.Location{}, "the program reads nothing from the namespace %q, which may be that of a provider or a tool", namespace)
+	case len(s.Among(s.Reads())) == 0 && s.Program.Library() != nil:
+		return Refuse(*s.Program.Library(), "the program does not read it, but code that is not followed may")
 	case len(s.Stacks) == 0 && s.Manifest.byKey[s.Key] == nil:
 		return Refuse(s.Manifest.location(), "the project %q has no stack files, so its values are kept elsewhere", s.Name)
 	}

@@ -88,6 +88,9 @@ func (p *Program) findImported() map[string]bool {
 // MayRead reports whether code that Model does not show may read a key of this name.
 func (p *Program) MayRead(name string) bool { return p.loose()[name] || p.loose()[""] }
 
+// Library returns the import of a library that may make a Config of its own, as it may export; or nil.
+func (p *Program) Library() *model.Location { return p.program.HiddenExport(p.entry) }
+
 // findLoose returns the names that what looks like a read asks for, and "" if any name may be read.
 func (p *Program) findLoose() map[string]bool {
 	names := map[string]bool{}

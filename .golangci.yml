@@ -372,6 +372,7 @@ linters:
           files: ["**/internal/project/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/catalog/sdk
+            - github.com/infra-lsp/infra-lsp/internal/filestate
             - github.com/infra-lsp/infra-lsp/internal/fserror
             - github.com/infra-lsp/infra-lsp/internal/memo
             - github.com/infra-lsp/infra-lsp/internal/suggest

@@ -6,6 +6,7 @@ go 1.26.0
 ignore node_modules
 
 require (
+	deps.dev/util/semver v0.0.0-20260727054525-2946ae4a6141
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
 	github.com/go-json-experiment/json v0.0.0-20260623181947-01eb4420fa68

@@ -35,7 +35,7 @@ type checkReport struct {
 // Check reports the findings in files, and returns the exit code.
 func (r *Run) Check(o CheckOptions) int {
 	report := checkReport{Findings: []Finding{}, Fixed: []string{}}
-	r.stacks, r.halfTyped = true, true
+	r.stacks, r.halfTyped, r.readsBeyond = true, true, !o.Fix
 	files, found := r.findAll(o)
 	if o.Fix {
 		for _, c := range r.write(r.prepare(safeChanges(found))) {
@@ -72,6 +72,7 @@ func (r *Run) findAll(o CheckOptions) (files []*workspace.File, found []service.
 	} else if input := r.loadStdin(o.StdinName); input.File != nil {
 		files = []*workspace.File{input.File}
 	}
+	r.reportOtherLanguages(files)
 	for i, file := range files {
 		if i == 0 || file.Project != files[i-1].Project {
 			r.reportUnknownRules(file.Project)
@@ -150,7 +151,7 @@ func (r *Run) printCheckSummary(report checkReport) {
 	if len(parts) > 0 {
 		line = r.Err.Paint(terminal.Bold, fmt.Sprintf("Found %s in %s.", strings.Join(parts, ", "), terminal.Count(report.Examined, "file")))
 	}
-	if len(r.Errors) > 0 {
+	if len(r.Errors) > 0 || r.partial {
 		line += " " + r.Err.Paint(terminal.Red, "Not everything could be checked; see above.")
 	}
 	r.Err.Printf("%s\n", line)

@@ -37,6 +37,7 @@ func (r *Run) Fix(o FixOptions) int {
 	default:
 		files = r.loadToWrite(o.Paths)
 	}
+	r.reportMismatches(files)
 	m := r.plan(files, o)
 	changes := make([]*Change, len(m.Changes))
 	for i, c := range m.Changes {

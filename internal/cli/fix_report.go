@@ -193,7 +193,7 @@ func (r *Run) nextSteps(report *fixReport, changes []*Change, o FixOptions) (ste
 		if !o.dryRun() && !o.Stdin {
 			how = "`infra-lsp fix --rekey --keys snake` respells them"
 		}
-		steps = append(steps, fmt.Sprintf("%s configures %s, which rejects camelCase keys: %s.", r.Path(checker.File), checker.Name, how))
+		steps = append(steps, fmt.Sprintf("%s configures %s, which rejects camelCase keys: %s.%s", r.Path(checker.File), checker.Name, how, checker.Caveat()))
 	}
 	switch {
 	case len(changes) == 0:

@@ -48,13 +48,14 @@ func (r *Run) load(paths []string) []*workspace.File {
 		walk = r.Snapshot.WalkWithStacks
 	}
 	r.during("Looking for Python files", func() { selection = walk(paths) })
+	r.reachBeyond(&selection, walk)
 	for _, passed := range selection.Passed {
 		r.warn(Place{Path: r.Path(passed.Path)}, "passed over: it %s", passed.Why)
 	}
 	for _, err := range selection.Errors {
 		r.failToRead(err.Path, err)
 	}
-	if len(selection.Files)+len(selection.Passed)+len(selection.Errors) == 0 {
+	if len(selection.Files)+len(selection.Passed)+len(selection.Errors)+len(selection.Beyond) == 0 {
 		r.warn(Place{}, "no Python files found")
 		r.CheckProject(r.Snapshot.Project(paths[0]))
 	}
@@ -124,6 +125,7 @@ func (r *Run) failToRead(path string, err error) {
 type loaded struct {
 	file    *workspace.File
 	missing []workspace.MissingImport
+	gaps    []workspace.Gap
 	err     error
 }
 
@@ -135,7 +137,7 @@ func (r *Run) loadFile(path string) loaded {
 	if r.rewriting {
 		file = file.WithoutSchemas()
 	}
-	return loaded{file: file, missing: file.MissingImports()}
+	return loaded{file: file, missing: file.MissingImports(), gaps: file.Gaps()}
 }
 
 func (r *Run) loadFiles(paths []string) (files []*workspace.File) {
@@ -164,6 +166,7 @@ func (r *Run) loadFiles(paths []string) (files []*workspace.File) {
 		}
 	}
 	r.reportMissing(kept)
+	r.reportGaps(kept)
 	return files
 }
 

@@ -46,6 +46,12 @@ func Text(r *service.Report) string {
 	for _, missing := range r.Missing {
 		problems = append(problems, []string{missing.Message})
 	}
+	for _, m := range r.Mismatches {
+		problems = append(problems, []string{m.Message})
+	}
+	for _, message := range r.Unchecked {
+		problems = append(problems, []string{message})
+	}
 	for _, other := range r.Others {
 		others = append(others, []string{other.Root, cmp.Or(other.Environment, "no environment with an SDK")})
 	}

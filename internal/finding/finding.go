@@ -1,7 +1,11 @@
 // Package finding has what a rule reports, in any language.
 package finding
 
-import "github.com/infra-lsp/infra-lsp/internal/text"
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/text"
+)
 
 // Severity is how much a Finding matters.
 type Severity uint8
@@ -14,8 +18,16 @@ const (
 	Hint
 )
 
+var severityNames = []string{"error", "warning", "information", "hint"}
+
 // String returns the severity's name in reports.
-func (s Severity) String() string { return [...]string{"error", "warning", "information", "hint"}[s] }
+func (s Severity) String() string { return severityNames[s] }
+
+// ParseSeverity returns the severity with this name.
+func ParseSeverity(name string) (Severity, bool) {
+	i := slices.Index(severityNames, name)
+	return Severity(max(i, 0)), i >= 0
+}
 
 // Finding is something to mark in a file.
 type Finding struct {
@@ -39,6 +51,8 @@ type Related struct {
 type Fix struct {
 	Title string
 	// Safe means that it does not change what is deployed, so it may be applied unasked.
-	Safe  bool
-	Edits []text.Edit
+	Safe bool
+	// Manual means that only a person may choose it: it leaves a value to fill in, or rests on a doubtful SDK.
+	Manual bool
+	Edits  []text.Edit
 }

@@ -8,24 +8,27 @@ import (
 )
 
 // Ignores is the "infra-lsp: ignore" comments of a file, in order.
-type Ignores []directive
+type Ignores []Directive
 
-// directive is one such comment. No rules means all of them.
-type directive struct {
-	line  text.Span
-	rules []string
+// Directive is one such comment.
+type Directive struct {
+	// Span runs from its "#" to the next one or the end of the line. Line is the whole line.
+	Span, Line text.Span
+	Rules      []string // none means all of them
 }
 
 // ReadIgnores picks the directives among a file's comments, which start with "#" and are in order.
 func ReadIgnores(source string, comments []text.Span) (found Ignores) {
 	for _, comment := range comments {
 		// The directive may follow another tool's: "# noqa  # infra-lsp: ignore".
-		for part := range strings.SplitSeq(source[comment.Start:comment.End], "#") {
+		at := comment.Start
+		for part := range strings.SplitSeq(source[comment.Start+1:comment.End], "#") {
 			if rules, ok := parseDirective(part); ok {
-				start := strings.LastIndexAny(source[:comment.Start], "\r\n") + 1
-				found = append(found, directive{text.Span{Start: start, End: comment.End}, rules})
+				line := text.Span{Start: strings.LastIndexAny(source[:comment.Start], "\r\n") + 1, End: comment.End}
+				found = append(found, Directive{text.Span{Start: at, End: at + 1 + len(strings.TrimRight(part, " \t\r"))}, line, rules})
 				break
 			}
+			at += 1 + len(part)
 		}
 	}
 	return found
@@ -34,7 +37,7 @@ func ReadIgnores(source string, comments []text.Span) (found Ignores) {
 // Silences reports whether a comment on the line at offset silences rule.
 func (all Ignores) Silences(offset int, rule string) bool {
 	i, found := all.find(offset)
-	return found && (all[i].rules == nil || slices.Contains(all[i].rules, rule))
+	return found && (all[i].Rules == nil || slices.Contains(all[i].Rules, rule))
 }
 
 // OnLine reports whether the line at offset has an ignore comment, whatever rules it names.
@@ -44,11 +47,11 @@ func (all Ignores) OnLine(offset int) bool {
 }
 
 func (all Ignores) find(offset int) (int, bool) {
-	return slices.BinarySearchFunc(all, offset, func(d directive, offset int) int {
-		if d.line.Contains(offset) {
+	return slices.BinarySearchFunc(all, offset, func(d Directive, offset int) int {
+		if d.Line.Contains(offset) {
 			return 0
 		}
-		return d.line.Start - offset
+		return d.Line.Start - offset
 	})
 }
 

@@ -11,12 +11,14 @@ type candidate struct {
 	origin string
 	path   string // empty when the origin names no place
 	python installation
+	// decided marks the place that the toolchain would use.
+	decided bool
 }
 
 // candidates yields the places to try, in order. Later ones cost nothing once an earlier one is taken.
 func (f *Finder) candidates(p *Project) iter.Seq[candidate] {
 	steps := []func(*Project) []candidate{
-		f.fromSettings, f.fromProgram, f.fromEditor, f.fromFolders, f.fromVariables, f.fromManagers, f.fromPath,
+		f.fromSettings, f.fromProgram, f.fromEditor, f.fromLock, f.fromFolders, f.fromVariables, f.fromManagers, f.fromPath,
 	}
 	return func(yield func(candidate) bool) {
 		for _, step := range steps {
@@ -70,14 +72,6 @@ func (f *Finder) fromSettings(p *Project) []candidate {
 	return []candidate{c}
 }
 
-func (f *Finder) fromProgram(p *Project) []candidate {
-	const origin = "virtualenv in Pulumi.yaml"
-	if p.Program == nil {
-		return []candidate{{origin: origin}}
-	}
-	return []candidate{f.at(origin, p.Program.Virtualenv)}
-}
-
 func (f *Finder) fromEditor(p *Project) []candidate {
 	workspace := f.workspaceFolder(p)
 	if workspace.EditorPython == "" {
@@ -87,20 +81,34 @@ func (f *Finder) fromEditor(p *Project) []candidate {
 	return []candidate{f.named("the editor's interpreter", selected.Python, p.folder)}
 }
 
+// fromLock is fromToolchain for the files of no program, such as a library's.
+func (f *Finder) fromLock(p *Project) []candidate {
+	if p.Program != nil {
+		return nil
+	}
+	return f.fromToolchain(p)
+}
+
+// foldersOrigin is the origin of an environment that only its name speaks for.
+const foldersOrigin = ".venv or venv in the project"
+
 func (f *Finder) fromFolders(p *Project) (found []candidate) {
-	const origin = ".venv or venv in the project"
-	for at := range p.folder.upward() {
+	for _, at := range p.homes {
+		found = append(found, f.fromPDM(at)...)
+		for _, dir := range pixiEnvironments(at) {
+			found = append(found, f.at("pixi's environment", dir))
+		}
 		for _, m := range []mark{markDotVenv, markVenv} {
 			if at.has(m) && f.system.isDir(at.file(m)) {
-				found = append(found, f.at(origin, at.file(m)))
+				found = append(found, f.at(foldersOrigin, at.file(m)))
 			}
 		}
 		if at.has(markPyvenv) { // "python -m venv ."
-			found = append(found, f.at(origin, at.path))
+			found = append(found, f.at(foldersOrigin, at.path))
 		}
 	}
 	if found == nil {
-		return []candidate{{origin: origin}}
+		return []candidate{{origin: foldersOrigin}}
 	}
 	return found
 }
@@ -115,24 +123,11 @@ func (f *Finder) fromVariables(p *Project) (found []candidate) {
 		}
 		from := f.options.Dir
 		if variable == "UV_PROJECT_ENVIRONMENT" {
-			from = uvWorkspaceRoot(p)
+			from = p.toolchain.uvRoot()
 		}
 		found = append(found, f.at(variable, s.resolve(from, value)))
 	}
 	return found
-}
-
-// uvWorkspaceRoot returns the folder that uv resolves a relative environment from.
-func uvWorkspaceRoot(p *Project) string {
-	for at := range p.folder.upward() {
-		if at.pyproject().get("tool", "uv", "workspace") != nil {
-			return at.path
-		}
-	}
-	if top := p.folder.nearest(markPyproject); top != nil {
-		return top.path
-	}
-	return p.Root
 }
 
 func (f *Finder) fromPath(p *Project) []candidate {

@@ -3,6 +3,7 @@ package project
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Environment is where a project's SDKs are, and how that was decided.
@@ -16,9 +17,16 @@ type Environment struct {
 	// Attempts is the places that were tried, in order. The search ends at the first with an SDK.
 	Attempts []Attempt `json:"attempts"`
 
+	sites    []string // the site folders of Path
 	editable []string // the folders of SearchPath that .pth files add
 	tried    []string // the search paths of every attempt
 	problems []Problem
+}
+
+// Holds reports whether the package in a folder was installed into the environment. One that is read from
+// its source, such as a local SDK, was not.
+func (e *Environment) Holds(dir string) bool {
+	return slices.Contains(e.sites, dir[:max(strings.LastIndexAny(dir, `/\`), 0)])
 }
 
 // Attempt is one place where SDKs were looked for.
@@ -44,6 +52,7 @@ const (
 func (f *Finder) findEnvironment(p *Project) *Environment {
 	env := &Environment{SearchPath: []string{}, problems: f.checkChosenPaths(p.merged.environment)}
 	var fallback []string // the editable installs of the first environment, should none hold an SDK
+	var decided *Attempt  // the toolchain's first
 	for c := range f.candidates(p) {
 		if c.path != "" && slices.ContainsFunc(env.Attempts, func(a Attempt) bool { return a.Path == c.path }) {
 			continue
@@ -51,12 +60,15 @@ func (f *Finder) findEnvironment(p *Project) *Environment {
 		path, editable := f.searchPath(c.python.sites)
 		attempt := Attempt{Origin: c.origin, Path: c.path, Outcome: f.outcome(c, path)}
 		env.Attempts = append(env.Attempts, attempt)
+		if c.decided && decided == nil {
+			decided = &attempt
+		}
 		if len(env.tried) == 0 {
 			fallback = editable
 		}
 		env.tried = append(env.tried, path...)
 		if attempt.Outcome == Chosen {
-			env.Path, env.Origin, env.SearchPath, fallback = c.path, c.origin, path, editable
+			env.Path, env.Origin, env.SearchPath, env.sites, fallback = c.path, c.origin, path, c.python.sites, editable
 			break
 		}
 	}
@@ -66,6 +78,14 @@ func (f *Finder) findEnvironment(p *Project) *Environment {
 	if from := p.merged.environment; from.origin != "" && len(env.problems) == 0 && env.Path != "" && env.Attempts[0].Outcome != Chosen {
 		message := fmt.Sprintf("%s %s, so %s is used instead", env.Attempts[0].Path, NoSDK, env.Path)
 		env.problems = append(env.problems, Problem{Path: from.file, Message: message})
+	}
+	if decided != nil && env.Origin == foldersOrigin && p.Program != nil {
+		state := "Poetry has no environment for the project"
+		if decided.Path != "" {
+			state = fmt.Sprintf("%s (%s) %s", decided.Path, decided.Origin, decided.Outcome)
+		}
+		message := fmt.Sprintf("%s, so the SDKs are read from %s, which Pulumi would not use; run `pulumi install`", state, env.Path)
+		env.problems = append(env.problems, Problem{Path: p.Program.File, Message: message})
 	}
 	return env
 }
@@ -127,7 +147,7 @@ func (f *Finder) besideProgram(p *Project) []string {
 // localSDKs returns the folders under sdks/, where "pulumi package add" generates an SDK.
 func (f *Finder) localSDKs(p *Project) (dirs []string) {
 	s := f.system
-	for at := range p.folder.upward() {
+	for _, at := range p.homes {
 		if !at.has(markLocalSDKs) {
 			continue
 		}

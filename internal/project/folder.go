@@ -8,10 +8,11 @@ import (
 )
 
 // mark is a set of the names in a folder that discovery cares about.
-type mark uint32
+type mark uint64
 
 const (
-	markGit mark = 1 << iota
+	markGit        mark = 1 << iota
+	markPulumiJSON      // Pulumi looks for the three in this order.
 	markPulumiYAML
 	markPulumiYML
 	markPyproject
@@ -32,8 +33,14 @@ const (
 	markConda
 	markGitignore
 	markInit
+	markUvLock
+	markPoetryLock
+	markRequirements
+	markPixi
+	markPDM
+	markHatch
 
-	markProgram = markPulumiYAML | markPulumiYML
+	markProgram = markPulumiJSON | markPulumiYAML | markPulumiYML
 	// markProject is the files that make a folder the top of something.
 	markProject = markProgram | markPyproject | markSettings | markSetupPy | markPipfile
 	// markInherited is the names that give a folder no other project than its parent's.
@@ -42,9 +49,10 @@ const (
 
 // markNames is in the order of the bits.
 var markNames = [...]string{
-	".git", "Pulumi.yaml", "Pulumi.yml", "pyproject.toml", "infra-lsp.toml", "setup.py", "setup.cfg", "Pipfile",
+	".git", "Pulumi.json", "Pulumi.yaml", "Pulumi.yml", "pyproject.toml", "infra-lsp.toml", "setup.py", "setup.cfg", "Pipfile",
 	".venv", "venv", ".python-version", "sdks", "pyrightconfig.json", "mypy.ini", ".mypy.ini", "ty.toml",
-	"pyrefly.toml", "pyvenv.cfg", "conda-meta", ".gitignore", "__init__.py",
+	"pyrefly.toml", "pyvenv.cfg", "conda-meta", ".gitignore", "__init__.py", "uv.lock", "poetry.lock", "requirements.txt",
+	".pixi", ".pdm-python", "hatch.toml",
 }
 
 // folder is what is known of one directory. Each fact is read once, when it is first needed.
@@ -60,6 +68,8 @@ type folder struct {
 	project    func() *Project
 	repository func() Repository
 	isSDK      func() bool
+
+	requirements, dependencies func() pinTable
 
 	gitOnce sync.Once
 	git     string
@@ -84,6 +94,7 @@ func (f *Finder) folder(path string, entries []fs.DirEntry) *folder {
 		d.program = sync.OnceValue(d.readProgram)
 		d.project = sync.OnceValue(func() *Project { return f.newProject(d) })
 		d.repository = sync.OnceValue(func() Repository { return f.findRepository(d) })
+		d.requirements, d.dependencies = sync.OnceValue(d.readRequirements), sync.OnceValue(d.readDependencies)
 		d.isSDK = sync.OnceValue(func() bool { return s.FS.IsSDK(path) })
 		return d
 	})

@@ -12,7 +12,7 @@ func (f *Finder) applySettings(p *Project) {
 	s := f.system
 	workspace := f.workspaceFolder(p)
 	layers := []layer{layer{Settings: workspace.Editor, origin: "the editor's settings", dir: workspace.Path}.anchored(s)}
-	for at := range p.folder.upward() {
+	for _, at := range slices.Concat(slices.Collect(p.folder.upward()), p.homes) {
 		if file := at.settings(); file != nil {
 			layers = append(layers, file.layer)
 			p.SettingsFile = file.file

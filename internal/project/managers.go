@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,14 +17,15 @@ func (f *Finder) fromManagers(p *Project) (found []candidate) {
 			found = append(found, f.at(origin, dir))
 		}
 	}
-	for at := range p.folder.upward() {
+	for _, at := range p.homes {
 		if at.has(markPyproject) {
-			add("Poetry's environment", poetryEnvironments(at))
+			dirs, _ := poetryEnvironments(at)
+			add("Poetry's environment", dirs)
 		}
 		if at.has(markPipfile) {
 			add("Pipenv's environment", pipenvEnvironments(at))
 		}
-		if at.has(markPyproject) {
+		if at.has(markPyproject | markHatch) {
 			add("Hatch's environment", hatchEnvironments(at))
 		}
 	}
@@ -70,15 +72,25 @@ func (s *System) appDir(kind userDir, app string) string {
 	return s.join(s.variableOr(kind.variable, kind.linux), app)
 }
 
-// poetryEnvironments returns the folders NAME-HASH-pyX.Y: the one chosen with "poetry env use", then
-// the others, newest Python first.
-func poetryEnvironments(d *folder) []string {
+// poetrySettings returns a reader of Poetry's settings in folder d, by their variables and their keys.
+func poetrySettings(d *folder) func(variable string, keys ...string) string {
 	s := d.system
 	local := s.readTOML(s.join(d.path, "poetry.toml"))
 	global := s.readTOML(s.join(cmp.Or(s.Getenv("POETRY_CONFIG_DIR"), s.appDir(roamingConfigDir, "pypoetry")), "config.toml"))
-	setting := func(variable string, keys ...string) string {
-		return cmp.Or(s.Getenv(variable), local.str(keys...), global.str(keys...))
+	return func(variable string, keys ...string) string {
+		for _, value := range []any{s.Getenv(variable), local.get(keys...), global.get(keys...)} {
+			if value != nil && value != "" {
+				return fmt.Sprint(value)
+			}
+		}
+		return ""
 	}
+}
+
+// poetryEnvironments returns the folders NAME-HASH-pyX.Y: the one chosen with "poetry env use", then
+// the others, newest Python first. It reports whether one is chosen.
+func poetryEnvironments(d *folder) ([]string, bool) {
+	s, setting := d.system, poetrySettings(d)
 	cache, hashed := s.appDir(cacheDir, "pypoetry"), s.real(d.path)
 	if s.windows() {
 		cache, hashed = s.join(cache, "Cache"), strings.ToLower(hashed)
@@ -92,7 +104,7 @@ func poetryEnvironments(d *folder) []string {
 	infix := "-" + pathHash(hashed) + "-py"
 	names := slices.DeleteFunc(s.names(parent), func(name string) bool { return !strings.Contains(name, infix) })
 	if len(names) == 0 {
-		return nil
+		return nil, false
 	}
 	chosen := s.readTOML(s.join(parent, "envs.toml"))
 	rank := func(name string) []int {
@@ -103,7 +115,7 @@ func poetryEnvironments(d *folder) []string {
 		return []int{1}
 	}
 	slices.SortStableFunc(names, func(a, b string) int { return slices.Compare(rank(b), rank(a)) })
-	return s.existing(parent, names...)
+	return s.existing(parent, names...), rank(names[0])[0] == 1
 }
 
 // pipenvEnvironments returns the folder NAME-HASH, or the one that a .venv file or a variable names.
@@ -154,6 +166,36 @@ func hatchEnvironments(d *folder) []string {
 	}
 	parent = s.join(parent, name, id)
 	return s.existing(parent, unique(append([]string{name}, s.names(parent)...))...)
+}
+
+// fromPDM returns the interpreter that PDM has chosen in folder d, with the packages that it keeps in the
+// project when that is no virtualenv.
+func (f *Finder) fromPDM(d *folder) []candidate {
+	if !d.has(markPDM) {
+		return nil
+	}
+	s := f.system
+	text, _ := s.readText(d.file(markPDM))
+	if text = strings.TrimSpace(text); text == "" {
+		return nil
+	}
+	c := f.at("PDM's interpreter", s.resolve(d.path, text))
+	if local := s.join(d.path, "__pypackages__"); !s.isFile(s.join(s.prefixOf(s.dir(c.path)), "pyvenv.cfg")) {
+		if versions := s.names(local); len(versions) > 0 {
+			c.python.sites = slices.Concat(s.existing(local, slices.MaxFunc(versions, compareVersions)+"/lib"), c.python.sites)
+		}
+	}
+	return []candidate{c}
+}
+
+// pixiEnvironments returns the folders in .pixi/envs: the active one, the default one, and the others.
+func pixiEnvironments(d *folder) []string {
+	if !d.has(markPixi) {
+		return nil
+	}
+	s := d.system
+	parent := s.join(d.file(markPixi), "envs")
+	return s.existing(parent, unique(append([]string{cmp.Or(s.Getenv("PIXI_ENVIRONMENT_NAME"), "default"), "default"}, s.names(parent)...))...)
 }
 
 // normalizeName lower-cases a distribution's name and joins its words with the separator.

@@ -38,6 +38,13 @@ func (f *Finder) holdsModule(dir, name, importer string) bool {
 		slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".py") })
 }
 
+// HasInstalledSDK reports whether a dotted name leads to an SDK among the installed packages of p.
+func (f *Finder) HasInstalledSDK(p *Project, path []string) bool {
+	return slices.ContainsFunc(p.Environment().tried, func(dir string) bool {
+		return !slices.Contains(p.ImportRoots(), dir) && f.system.FS.IsSDK(f.system.join(dir, path...))
+	})
+}
+
 // Missing words the absence of an imported package: where it was looked for, and what to do.
 func (p *Project) Missing(importName string) string {
 	env := p.Environment()

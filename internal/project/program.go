@@ -9,7 +9,7 @@ import (
 
 // Program is what a Pulumi.yaml says about a Python program.
 type Program struct {
-	File        string // the path of Pulumi.yaml or Pulumi.yml
+	File        string // the path of Pulumi.yaml, Pulumi.yml or Pulumi.json
 	Name        string // also the namespace of the program's own configuration
 	Runtime     string
 	Dir         string // the folder of File
@@ -18,6 +18,7 @@ type Program struct {
 	StackDir    string // the folder with the files of its stacks
 	HasConfig   bool   // File has a config section
 	Virtualenv  string // runtime.options.virtualenv, absolute; may be empty
+	Toolchain   string // runtime.options.toolchain; may be empty
 	TypeChecker string // runtime.options.typechecker; may be empty
 	err         error
 }
@@ -54,14 +55,14 @@ func (d *folder) readProgram() *Program {
 	if manifest.stackDir != "" {
 		program.StackDir = s.resolve(d.path, manifest.stackDir)
 	}
-	program.TypeChecker, program.HasConfig = manifest.typeChecker, manifest.hasConfig
+	program.Toolchain, program.TypeChecker, program.HasConfig = manifest.toolchain, manifest.typeChecker, manifest.hasConfig
 	return program
 }
 
 // manifest is what matters of Pulumi.yaml.
 type manifest struct {
-	name, main, runtime, virtualenv, typeChecker, stackDir string
-	hasConfig                                              bool
+	name, main, runtime, virtualenv, toolchain, typeChecker, stackDir string
+	hasConfig                                                         bool
 }
 
 func parseManifest(source string) (m manifest, err error) {
@@ -102,6 +103,7 @@ func parseManifest(source string) (m manifest, err error) {
 		options := expect(yaml.Mapping, expect(yaml.Mapping, runtime).Get("options"))
 		m.runtime = expect(yaml.Scalar, runtime.Get("name")).Value
 		m.virtualenv = expect(yaml.Scalar, options.Get("virtualenv")).Value
+		m.toolchain = expect(yaml.Scalar, options.Get("toolchain")).Value
 		m.typeChecker = expect(yaml.Scalar, options.Get("typechecker")).Value
 	}
 	return m, err

@@ -17,6 +17,7 @@ type Options struct {
 	Dir          string   // the working folder, absolute
 	Folders      []Folder // the editor's workspace folders, or those of a command
 	System       *System  // nil means Local
+	Cache        *Cache   // what earlier Finders have left; may be nil
 }
 
 // Folder is a workspace folder. Its settings replace the editor's in Options, which are for files
@@ -36,12 +37,18 @@ type Finder struct {
 	sites   memo.Map[string, *site]
 	surveys memo.Map[Repository, *walker]
 	pythons memo.Map[string, installation]
+
+	reachers memo.Map[Repository, []*Program]
+	assumed  sync.Map // Repository → what reachers took from the Cache
 }
 
 // NewFinder returns a Finder that has read nothing yet.
 func NewFinder(o Options) *Finder {
 	if o.System == nil {
 		o.System = Local()
+	}
+	if o.Cache == nil {
+		o.Cache = new(Cache)
 	}
 	o.Folders = slices.Clone(o.Folders)
 	for i, folder := range o.Folders {
@@ -54,11 +61,13 @@ func NewFinder(o Options) *Finder {
 // It must not be changed.
 type Project struct {
 	Root         string   // the nearest folder with a Pulumi.yaml, pyproject.toml or the like
-	Program      *Program // the nearest Pulumi.yaml; nil if there is none
+	Program      *Program // the project file that the files belong to; nil if there is none
 	Settings     Settings // flags over the file over the editor
 	SettingsFile string   // may be empty
 
 	folder       *folder
+	homes        []*folder
+	toolchain    toolchain
 	merged       merged
 	exclude      *ruleSet
 	problems     []Problem
@@ -67,6 +76,7 @@ type Project struct {
 	checker      func() *TypeChecker
 	schemas      func() []SchemaFile
 	lowestPython func() int
+	lock         func() pinTable
 }
 
 // For returns the project of the file at an absolute path. The file need not exist.
@@ -84,25 +94,25 @@ func (f *Finder) folderOf(path string) *folder {
 }
 
 func (f *Finder) newProject(d *folder) *Project {
-	if d.marks&^markInherited == 0 && d.parent != nil && !d.parent.shared() && f.workspaceFolderAt(d) == nil {
+	program := f.owner(d)
+	if d.marks&^markInherited == 0 && d.parent != nil && !d.parent.shared() && f.workspaceFolderAt(d) == nil && d.parent.project().Program == program {
 		return d.parent.project()
 	}
-	p := &Project{Root: d.path, folder: d}
+	p := &Project{Root: d.path, Program: program, folder: d, homes: f.homes(d, program)}
 	if top := d.nearest(markProject); top != nil {
 		p.Root = top.path
 	}
-	if top := d.nearest(markProgram); top != nil {
-		p.Program = top.program()
-		if err := p.Program.err; err != nil {
-			p.problems = append(p.problems, Problem{Path: p.Program.File, Message: err.Error(), Fatal: true})
-		}
+	if program != nil && program.err != nil {
+		p.problems = append(p.problems, Problem{Path: program.File, Message: program.err.Error(), Fatal: true})
 	}
+	p.toolchain = f.findToolchain(p)
 	f.applySettings(p)
 	p.environment = sync.OnceValue(func() *Environment { return f.findEnvironment(p) })
 	p.importRoots = sync.OnceValue(p.findImportRoots)
 	p.schemas = sync.OnceValue(func() []SchemaFile { return f.findSchemas(p) })
 	p.checker = sync.OnceValue(d.findTypeChecker)
 	p.lowestPython = sync.OnceValue(d.findLowestPython)
+	p.lock = sync.OnceValue(func() pinTable { return f.readLock(p.toolchain) })
 	return p
 }
 
@@ -152,7 +162,7 @@ func (p *Project) findImportRoots() []string {
 }
 
 // unique drops later repeats, in place.
-func unique(list []string) []string {
+func unique[T comparable](list []T) []T {
 	kept := list[:0]
 	for _, item := range list {
 		if !slices.Contains(kept, item) {

@@ -11,6 +11,14 @@ import (
 // SDKPrefix starts the import name of nearly every provider SDK.
 const SDKPrefix = "pulumi_"
 
+// SDKPrefixes adds that of the community's providers.
+var SDKPrefixes = []string{SDKPrefix, "pulumiverse_"}
+
+// IsSDKName reports whether an import name is of the kind that SDKs have, such as publisher_pulumi_x.
+func IsSDKName(name string) bool {
+	return strings.Contains(name, "_"+SDKPrefix) || slices.ContainsFunc(SDKPrefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
 // site is a folder that Python imports from.
 type site struct {
 	system  *System

@@ -8,14 +8,16 @@ import (
 
 func baseName(file string) string { return file[strings.LastIndexAny(file, `/\`)+1:] }
 
-// IsStackFile reports whether file is named Pulumi.<stack>.yaml or .yml.
+var extensions = []string{".yaml", ".yml", ".json"}
+
+// IsStackFile reports whether file is named Pulumi.<stack>.yaml, .yml or .json.
 func IsStackFile(file string) bool { return StackName(file) != "" }
 
 // StackName returns the stack in a name such as Pulumi.<stack>.yaml, or "".
 func StackName(file string) string {
 	name := baseName(file)
 	extension := path.Ext(name)
-	if stack, ok := strings.CutPrefix(strings.TrimSuffix(name, extension), "Pulumi."); ok && (extension == ".yaml" || extension == ".yml") {
+	if stack, ok := strings.CutPrefix(strings.TrimSuffix(name, extension), "Pulumi."); ok && slices.Contains(extensions, extension) {
 		return stack
 	}
 	return ""
@@ -23,7 +25,22 @@ func StackName(file string) string {
 
 // IsConfigFile reports whether file is a stack's or a Pulumi.yaml, which may have a config section too.
 func IsConfigFile(file string) bool {
-	return IsStackFile(file) || baseName(file) == "Pulumi.yaml" || baseName(file) == "Pulumi.yml"
+	return IsStackFile(file) || IsProjectFile(file)
+}
+
+// IsProjectFile reports whether file is named Pulumi.yaml, .yml or .json.
+func IsProjectFile(file string) bool {
+	extension, ok := strings.CutPrefix(baseName(file), "Pulumi")
+	return ok && slices.Contains(extensions, extension)
+}
+
+// IsJSON reports whether a project's or a stack's file is in JSON, and not in YAML.
+func IsJSON(file string) bool { return strings.HasSuffix(file, ".json") }
+
+// readsFormat reports whether a stack's file is in the format of its project's. Beside a Pulumi.yaml, a file
+// in JSON is something else, such as an exported state. program may be nil.
+func readsFormat(program *Program, file string) bool {
+	return IsJSON(file) == (program != nil && IsJSON(program.File))
 }
 
 // sampleWords mark a file that is copied to make a stack's, as Pulumi.dev.example.yaml is.
@@ -54,10 +71,13 @@ func (f *Finder) Stacks(r Repository, unsaved []string) (projects []*Stacks) {
 		if strings.HasSuffix(name, ".deploy") {
 			continue
 		}
-		if around := f.For(file).Program; owners == nil && around != nil && byFile[around.File] != nil {
+		if around := f.For(file).Program; owners == nil && around != nil && readsFormat(around, file) && byFile[around.File] != nil {
 			byFile[around.File].Samples = append(byFile[around.File].Samples, file)
 		}
 		for _, p := range owners {
+			if !readsFormat(p.Program, file) {
+				continue
+			}
 			// Of two files for one stack, Pulumi reads the one with the extension of its project's.
 			_, isShadowed := slices.BinarySearch(files, strings.TrimSuffix(file, path.Ext(file))+path.Ext(p.File))
 			if isSample(name) || isShadowed && path.Ext(file) != path.Ext(p.File) {

@@ -10,6 +10,14 @@ type TypeChecker struct {
 	Enforced bool `json:"enforced"`
 }
 
+// Caveat returns a sentence, after a space, on the versions that reject snake_case keys too, or "".
+func (c *TypeChecker) Caveat() string {
+	if c.Name == "ty" {
+		return " ty 1.5 accepts snake_case keys; an older one, such as 0.0.16, may reject those too."
+	}
+	return ""
+}
+
 // TypeChecker returns the project's type checker, or nil.
 func (p *Project) TypeChecker() *TypeChecker {
 	if p.Program != nil && p.Program.TypeChecker != "" {

@@ -16,6 +16,7 @@ import (
 type Selection struct {
 	Files  []string // absolute and sorted; a file with several names is listed once
 	Passed []Passed // paths that were named, and that are not to be worked on
+	Beyond []Beyond
 	Errors []*fs.PathError
 }
 
@@ -37,11 +38,14 @@ func (f *Finder) WalkWithStacks(paths []string) Selection {
 	selection := w.all(paths)
 	// A Pulumi.yaml that is not named counts only if it has settings for a program in Python.
 	selection.Files = slices.DeleteFunc(selection.Files, func(file string) bool {
-		if !IsConfigFile(file) || IsStackFile(file) || slices.Contains(paths, file) {
+		if !IsConfigFile(file) || slices.Contains(paths, file) {
 			return false
 		}
+		if IsStackFile(file) {
+			return IsJSON(file) && !readsFormat(f.For(file).Program, file)
+		}
 		p := f.folderOf(file).program()
-		return p == nil || !p.HasConfig || !p.IsPython()
+		return p == nil || p.File != file || !p.HasConfig || !p.IsPython()
 	})
 	return selection
 }
@@ -50,7 +54,9 @@ func (w *walker) all(paths []string) Selection {
 	for _, p := range paths {
 		w.start(w.finder.system.Clean(p))
 	}
-	return w.finish()
+	selection := w.finish()
+	selection.Beyond = w.beyond(paths)
+	return selection
 }
 
 // Files returns every Python file of a repository, sorted. Excluded and ignored files are among them,
@@ -76,6 +82,7 @@ func (f *Finder) survey(r Repository) *walker {
 		w.walk(root, r.Root, root.ignoresAbove())
 		w.followLinks(f.system.real(r.Root))
 		w.finish()
+		f.options.Cache.reaching.Store(r, reachingFolders(w.programs))
 		return w
 	})
 }

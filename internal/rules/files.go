@@ -20,7 +20,9 @@ type Files interface {
 func setsAutonaming(files Files, entry string) bool {
 	for dir := filepath.Dir(entry); files != nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
 		entries, _ := files.ReadDir(dir)
-		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "Pulumi.yaml" || e.Name() == "Pulumi.yml" }) {
+		if !slices.ContainsFunc(entries, func(e fs.DirEntry) bool {
+			return e.Name() == "Pulumi.yaml" || e.Name() == "Pulumi.yml" || e.Name() == "Pulumi.json"
+		}) {
 			continue
 		}
 		return slices.ContainsFunc(entries, func(e fs.DirEntry) bool {

@@ -33,6 +33,7 @@ const (
 	MissingSDK       = "missing-sdk"
 	OutputInString   = "output-in-string"
 	OutputOnly       = "output-only"
+	PinMismatch      = "pin-mismatch"
 	UnknownArgument  = "unknown-argument"
 	UnknownAttribute = "unknown-attribute"
 	UnknownConfig    = "unknown-config"
@@ -108,6 +109,7 @@ var All = []Rule{
 	{UnknownOutput, finding.Error, "A stack reference reads an output that its project does not export.", nil},
 	{UnknownProject, finding.Warning, "A stack reference misspells the name of a project in the repository.", nil},
 	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
+	{PinMismatch, finding.Warning, "The installed version of an SDK is not one that the project asks for.", nil},
 	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
 }
 

@@ -42,11 +42,12 @@ func Check(ctx context.Context, files []*workspace.File, o CheckOptions) ([]Chec
 			o.Done()
 		}
 	})
+	keepFirstMismatches(results)
 	return results, ended(ctx, files)
 }
 
 func check(f *workspace.File, fix bool) Checked {
-	found := ruleFindings(f)
+	found := fileFindings(f)
 	if selectsArgsClass(f) {
 		found = append(found, argsClassHints(f, argsClassCalls(f))...)
 	}
@@ -76,6 +77,13 @@ func selectsArgsClass(f *workspace.File) bool {
 }
 
 func mayHint(f *workspace.File) bool { return reports(f, rules.ArgsClass) && whyNoRewrite(f) == "" }
+
+// fileFindings returns what the rules find in a file of any language, in the light of its project's pins.
+func fileFindings(f *workspace.File) []finding.Finding {
+	found := ruleFindings(f)
+	doubt(f, found)
+	return append(found, pinFindings(f)...)
+}
 
 func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.IsStack() {

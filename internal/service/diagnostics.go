@@ -34,13 +34,20 @@ func (d *Document) find() []finding.Finding {
 		return nil
 	}
 	var found, hints []finding.Finding
-	jobs := []func(){func() { found = ruleFindings(d.file) }}
+	jobs := []func(){func() { found = fileFindings(d.file) }}
 	if mayHint(d.file) {
 		jobs = append(jobs, func() { hints = argsClassHints(d.file, d.hints()) })
 	}
 	parallel.For(len(jobs), func(i int) { jobs[i]() })
 	for _, p := range d.file.MissingImports() {
 		found = append(found, finding.Finding{Span: p.Span, Rule: rules.MissingSDK, Severity: finding.Warning, Message: p.Message})
+	}
+	for _, gap := range d.file.Gaps() {
+		x := finding.Finding{Span: gap.Span, Rule: rules.MissingSDK, Severity: finding.Information, Message: gap.Message}
+		if gap.Certain {
+			x.Severity = finding.Warning
+		}
+		found = append(found, x)
 	}
 	for _, limit := range limits(d.file) {
 		if limit.Path == d.file.Path {

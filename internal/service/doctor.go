@@ -22,6 +22,8 @@ type Report struct {
 	Packages     []ReportPackage       `json:"packages"`
 	Schemas      []workspace.SchemaUse `json:"schemas,omitempty"`
 	Missing      []ReportMissing       `json:"missing"`
+	Mismatches   []Mismatch            `json:"mismatches,omitempty"`
+	Unchecked    []string              `json:"unchecked,omitempty"` // what else no SDK is found for
 	Problems     []project.Problem     `json:"problems"`
 	Others       []ReportProject       `json:"otherProjects,omitempty"`
 }
@@ -74,7 +76,15 @@ func Doctor(s *workspace.Snapshot, path string, files ...*workspace.File) *Repor
 	for _, pkg := range s.Catalog(p).Packages() {
 		r.Packages = append(r.Packages, DescribePackage(pkg))
 	}
+	r.Mismatches = mismatchesOf(s, p)
+	seen := map[*project.Project]bool{p: true}
 	for _, file := range files {
+		if !seen[file.Project] {
+			seen[file.Project], r.Mismatches = true, appendNew(r.Mismatches, mismatchesOf(s, file.Project)...)
+		}
+		for _, gap := range file.Gaps() {
+			r.Unchecked = appendNew(r.Unchecked, gap.Message)
+		}
 		for _, problem := range file.MissingImports() {
 			r.Missing = appendNew(r.Missing, ReportMissing{problem.Import, problem.Message})
 		}

@@ -25,8 +25,8 @@ type KeyStyleError struct{ Checker project.TypeChecker }
 
 func (e *KeyStyleError) Error() string {
 	return fmt.Sprintf("%s makes Pulumi run %s, which rejects camelCase keys and would stop `pulumi up`. "+
-		"Choose --keys snake to pass it, or --keys camel to write them anyway (or set \"keys\" in the settings).",
-		e.Checker.File, e.Checker.Name)
+		"Choose --keys snake to pass it, or --keys camel to write them anyway (or set \"keys\" in the settings).%s",
+		e.Checker.File, e.Checker.Name, e.Checker.Caveat())
 }
 
 // migrateOptions returns the options that a file's project asks for. They are usable even beside an error.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"sync"
@@ -69,7 +70,7 @@ func withError(err error) *content {
 
 func parse(path, text string) *parsed {
 	if project.IsConfigFile(path) {
-		return parseStack(text)
+		return parseStack(path, text)
 	}
 	p := &parsed{text: text, source: index.NewSource(path, syntax.Parse(text))}
 	if faults := p.source.Tree.Errors; len(faults) > 0 {
@@ -79,11 +80,17 @@ func parse(path, text string) *parsed {
 	return p
 }
 
-func parseStack(text string) *parsed {
+func parseStack(path, text string) *parsed {
 	document := yaml.Parse(text)
 	p := &parsed{text: text, ignores: finding.ReadIgnores(text, document.Comments).Silences}
 	if document.Error != nil {
 		p.fault = &SyntaxError{document.Error.Offset, document.Error.Message}
+	}
+	// JSON is read as YAML, which takes more than Pulumi does there.
+	if project.IsJSON(path) {
+		if fault, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), new(json.RawMessage))); ok {
+			p.fault = &SyntaxError{max(int(fault.Offset)-1, 0), "not valid JSON"}
+		}
 	}
 	return p
 }

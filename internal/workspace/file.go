@@ -2,15 +2,12 @@ package workspace
 
 import (
 	"iter"
-	"slices"
-	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // File is a Python file or a stack's file in its project.
@@ -88,43 +85,3 @@ func (f *File) RepositorySources() iter.Seq[*index.Source] {
 
 // Catalog returns the providers of the file's project.
 func (f *File) Catalog() catalog.Catalog { return f.host.catalogOf(f.Project) }
-
-// MissingImport is the import of a package that is not installed.
-type MissingImport struct {
-	Import  string
-	Span    text.Span
-	Message string
-}
-
-// MissingImports returns the first import of each package that is named like an SDK and resolves to nothing.
-func (f *File) MissingImports() (problems []MissingImport) {
-	if f.IsStack() {
-		return nil
-	}
-	files := f.host.walk
-	if f.preview != nil {
-		files = f.host.lastWalk
-	}
-	var seen []string
-	for _, ref := range f.Source.Imports() {
-		if !strings.HasPrefix(ref.Name, project.SDKPrefix) || slices.Contains(seen, ref.Name) {
-			continue
-		}
-		if ref.Stmt.From && ref.Stmt.End == ref.Span.End {
-			continue // "from pulumi_g" is still being typed
-		}
-		seen = append(seen, ref.Name)
-		if f.Catalog().Package(ref.Name) == nil && !f.Snapshot().finder.HasModule(f.Path, ref.Name) && !f.host.hasModule(files(), ref.Name) {
-			problems = append(problems, MissingImport{Import: ref.Name, Span: ref.Span, Message: f.missing(ref.Name)})
-		}
-	}
-	return problems
-}
-
-func (f *File) missing(importName string) string {
-	message := f.Project.Missing(importName)
-	if !f.host.schemas && len(f.Project.Settings.Schemas) > 0 {
-		message += " A schema is not enough to rewrite a program."
-	}
-	return message
-}

@@ -57,6 +57,15 @@ func (h *host) catalogOf(p *project.Project) catalog.Catalog {
 	return h.snapshot.withPinned(h.snapshot.SDKs(p))
 }
 
+// SDKAt implements imports.SDKHost.
+func (h *host) SDKAt(dir string) *catalog.Package {
+	s := h.snapshot
+	if !s.disk.IsSDK(dir) {
+		return nil
+	}
+	return s.installed(s.finder.For(dir)).At(dir)
+}
+
 func (h *host) ImportRoots(path string) []string { return h.snapshot.finder.For(path).ImportRoots() }
 
 // Installable also holds for a file that is linked in from outside, since others may link to it too.

@@ -89,7 +89,7 @@ type partialCatalog struct {
 }
 
 func (c partialCatalog) Package(importName string) *catalog.Package {
-	if p := c.Catalog.Package(importName); p != nil || !strings.HasPrefix(importName, project.SDKPrefix) {
+	if p := c.Catalog.Package(importName); p != nil || !project.IsSDKName(importName) {
 		return p
 	}
 	return c.complete().Package(importName)

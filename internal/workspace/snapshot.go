@@ -27,7 +27,7 @@ type Snapshot struct {
 	finder             *project.Finder
 
 	contents memo.Map[string, *content] // by real path
-	catalogs memo.Map[*project.Project, catalog.Catalog]
+	catalogs memo.Map[*project.Project, *sdk.Catalog]
 	opened   memo.Map[string, *sdk.Catalog] // by search path
 	hosts    memo.Map[hostKey, *host]
 
@@ -53,6 +53,9 @@ func newSnapshot(in inputs) *Snapshot {
 	s.disk.altered = in.altered
 	options, system := in.options, *in.options.System
 	system.FS, options.System = s.disk, &system
+	if in.altered == nil {
+		options.Cache = &in.workspace.projects
+	}
 	s.finder, s.overlaysByRealPath = project.NewFinder(options), sync.OnceValue(s.indexOverlays)
 	return s
 }
@@ -72,7 +75,7 @@ func (s *Snapshot) Outdated() bool {
 	s.mu.Lock()
 	catalogs := slices.Clone(s.inUse)
 	s.mu.Unlock()
-	return s.disk.outdated() || slices.ContainsFunc(catalogs, (*sdk.Catalog).Stale)
+	return s.finder.Outdated() || s.disk.outdated() || slices.ContainsFunc(catalogs, (*sdk.Catalog).Stale)
 }
 
 // File returns the Python file or the stack's file at path, even with syntax errors. The error is an
@@ -113,8 +116,10 @@ func (s *Snapshot) Catalog(p *project.Project) catalog.Catalog {
 }
 
 // SDKs returns a project's installed providers. Projects with one environment share one catalog.
-func (s *Snapshot) SDKs(p *project.Project) catalog.Catalog {
-	return s.catalogs.Get(p, func() catalog.Catalog {
+func (s *Snapshot) SDKs(p *project.Project) catalog.Catalog { return s.installed(p) }
+
+func (s *Snapshot) installed(p *project.Project) *sdk.Catalog {
+	return s.catalogs.Get(p, func() *sdk.Catalog {
 		searchPath := p.Environment().SearchPath
 		return s.opened.Get(catalogKey(searchPath), func() *sdk.Catalog {
 			c := s.workspace.catalogs.open(searchPath)

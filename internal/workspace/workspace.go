@@ -23,6 +23,7 @@ type Workspace struct {
 	files    fileCache
 	catalogs catalogCache
 	schemas  schemaCache
+	projects project.Cache
 	walks    sync.Map // project.Repository → the Python files that were last found on disk
 
 	mu       sync.Mutex

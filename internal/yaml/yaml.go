@@ -66,7 +66,7 @@ type Pair struct{ Key, Value *Node }
 func Parse(source string) *Document {
 	whole := text.Span{Start: len(source) - len(strings.TrimPrefix(source, "\uFEFF")), End: len(source)}
 	d := &Document{}
-	if d.Root = load(source[whole.Start:], whole, 0); d.Root == nil {
+	if d.Root = load(maskJSON(source[whole.Start:]), whole, 0); d.Root == nil {
 		d.Root, d.Error = recoverFrom(source, whole)
 	}
 	d.Comments = comments(source, whole.Start, d.Root)

@@ -39,12 +39,6 @@ func Open(searchPath []string) *Catalog {
 	return c
 }
 
-// IsSDK reports whether dir is the top-level package of a provider's SDK.
-func IsSDK(dir string) bool {
-	info, err := os.Stat(filepath.Join(dir, manifestName))
-	return err == nil && info.Mode().IsRegular()
-}
-
 // Package implements catalog.Catalog.
 func (c *Catalog) Package(importName string) *catalog.Package {
 	if r := c.reader(importName); r != nil {
@@ -99,7 +93,7 @@ func (c *Catalog) search(importName string) *reader {
 		if names.dirs[importName] {
 			dir := filepath.Join(f.dir, importName)
 			manifest, initFile := signAt(dir, manifestName), signAt(dir, initName)
-			if manifest.info != nil && manifest.info.Mode().IsRegular() {
+			if IsSDK(dir) {
 				return c.install(f, importName, manifest, initFile)
 			}
 			c.watcher.add(manifest, initFile)

@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -30,7 +29,9 @@ type reader struct {
 
 func newReader(fsys fs.FS, path, importName string, m manifest) *reader {
 	r := &reader{fsys: fsys, watch: func() {}}
-	r.Name = cmp.Or(m.Name, strings.ReplaceAll(strings.TrimPrefix(importName, "pulumi_"), "_", "-"))
+	if r.Name = m.Name; r.Name == "" {
+		r.Name = providerName(fsys, importName)
+	}
 	r.Import, r.Version, r.Path = importName, m.Version, path
 	r.root = newModule(r, nil, importName, true)
 	r.Root = &r.root.Module
@@ -46,7 +47,7 @@ func Read(fsys fs.FS, origin string, others *Catalog) (*catalog.Package, error) 
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
-	if isRegular(fsys, manifestName) {
+	if isSDK(fsys, ".") {
 		m := readManifest(fsys)
 		importName := filepath.Base(origin)
 		if m.Name != "" && (!isIdentifier(importName) || !strings.HasPrefix(importName, "pulumi")) {
@@ -57,7 +58,7 @@ func Read(fsys fs.FS, origin string, others *Catalog) (*catalog.Package, error) 
 		return &r.Package, nil
 	}
 	found := slices.DeleteFunc(slices.Sorted(maps.Keys(names.dirs)), func(dir string) bool {
-		return !isRegular(fsys, dir+"/"+manifestName)
+		return !isSDK(fsys, dir)
 	})
 	if len(found) == 0 {
 		return nil, fmt.Errorf("%s: no Pulumi SDK here: no folder has a %s", origin, manifestName)

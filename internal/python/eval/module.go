@@ -23,6 +23,9 @@ func (ev *evaluator) importFile(s *index.Source) set {
 
 // importModule runs a module unless that has been done, and returns it. at may be nil for the entry point.
 func (ev *evaluator) importModule(m imports.Module, at syntax.Node) set {
+	if sdk := ev.program.imports.SDK(m); sdk != nil && at != nil {
+		return set{Member{sdk.Root}}
+	}
 	c := ev.modules[m.Path]
 	if c == nil {
 		c = &cell{content: content{flags: absent}}

@@ -77,6 +77,13 @@ type patchedHost struct {
 	patch *index.Source
 }
 
+func (h patchedHost) SDKAt(dir string) *catalog.Package {
+	if sdks, ok := h.Host.(imports.SDKHost); ok {
+		return sdks.SDKAt(dir)
+	}
+	return nil
+}
+
 func (h patchedHost) Source(path string) *index.Source {
 	if path == h.patch.Path {
 		return h.patch

@@ -66,7 +66,11 @@ func (p *Program) modules(from string, i index.Import) set {
 	return vals
 }
 
-func (p *Program) userModule(m imports.Module) UserModule {
+// userModule returns the value of a module in the repository's folders, where a generated SDK may lie too.
+func (p *Program) userModule(m imports.Module) Value {
+	if sdk := p.imports.SDK(m); sdk != nil {
+		return Member{sdk.Root}
+	}
 	return UserModule{m.Path, p.source(m.File)}
 }
 

@@ -151,7 +151,7 @@ func (r *Resolver) UsesPulumi(file string) bool {
 		o := r.host.Outline(file)
 		return o != nil && slices.ContainsFunc(o.Imports, func(i index.Import) bool {
 			if i.Level > 0 || i.Module[0] != "pulumi" {
-				return i.Level == 0 && r.host.Catalog(file).Package(i.Module[0]) != nil
+				return i.Level == 0 && r.host.Catalog(file).Package(i.Module[0]) != nil || r.NestedSDK(file, i) != nil
 			}
 			return append(slices.Clip(i.Module), i.Name)[1] != "automation"
 		})

@@ -58,10 +58,12 @@ type Top struct {
 // Resolver looks imports up in one state of a repository. It is safe for concurrent use.
 type Resolver struct {
 	host Host
+	sdks SDKHost // may be nil
 	// local keeps it from listing the repository, at the price of the modules that only a list reveals.
 	local bool
 
 	modules memo.Map[string, Module]
+	nested  memo.Map[string, *catalog.Package]
 	present memo.Map[string, bool]
 	folders memo.Map[string, *folder]
 	tops    memo.Map[topKey, Top]
@@ -72,7 +74,10 @@ type Resolver struct {
 }
 
 // NewResolver returns a Resolver over the files of host. A local one never calls host.Files.
-func NewResolver(host Host, local bool) *Resolver { return &Resolver{host: host, local: local} }
+func NewResolver(host Host, local bool) *Resolver {
+	sdks, _ := host.(SDKHost)
+	return &Resolver{host: host, sdks: sdks, local: local}
+}
 
 func (r *Resolver) files() []string {
 	if r.local {
@@ -309,27 +314,7 @@ func (r *Resolver) reach(from string, lookup index.Lookup) (files []string) {
 }
 
 // Runs returns the files that an import in the file from can run, outer packages first.
-func (r *Resolver) Runs(from string, i index.Import) (files []string) {
-	path := i.Module
-	if i.Name != "" && i.Name != "*" {
-		path = append(slices.Clip(path), i.Name)
-	}
-	var starts []Module
-	if i.Level > 0 {
-		starts = []Module{r.Relative(from, i.Level)}
-	} else {
-		starts, path = r.Top(from, path).Modules, path[1:]
-	}
-	for _, m := range starts {
-		for depth := 0; ; depth++ {
-			if m.File != "" && m.File != from {
-				files = append(files, m.File)
-			}
-			if depth == len(path) || !m.IsPackage() {
-				break
-			}
-			m = r.Submodule(m, path[depth])
-		}
-	}
+func (r *Resolver) Runs(from string, i index.Import) []string {
+	files, _ := r.follow(from, i)
 	return files
 }

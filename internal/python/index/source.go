@@ -33,6 +33,9 @@ func NewSource(path string, tree *syntax.Module) *Source {
 // Ignored reports whether a comment on the line at offset silences rule.
 func (s *Source) Ignored(offset int, rule string) bool { return s.ignores().Silences(offset, rule) }
 
+// Ignores returns the file's ignore comments.
+func (s *Source) Ignores() finding.Ignores { return s.ignores() }
+
 // HasDirective reports whether the line at offset has an ignore comment, whatever rules it names.
 func (s *Source) HasDirective(offset int) bool { return s.ignores().OnLine(offset) }
 

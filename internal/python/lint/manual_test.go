@@ -28,6 +28,7 @@ var update = flag.Bool("update", false, "rewrite docs/rules from testdata/rules"
 var elsewhere = map[string]string{
 	rules.UnknownConfig: "../stack-configuration.md",
 	rules.MissingSDK:    "../configuration.md#missing-packages",
+	rules.PinMismatch:   "../configuration.md#pins",
 	rules.ArgsClass:     "../migration.md",
 }
 

@@ -44,7 +44,7 @@ func (c *candidate) checkPlaces() *blocker {
 	keys := speller{file: c.file}
 	for _, e := range c.kept() {
 		if c.file.reachesUnion(c.file.r.Values(e.value), e.property.Type, isList, 0) {
-			return blocked(Invalid, e.value, "Pulumi raises for a list in a union of %s, and would take it from a dict", c.class.Name)
+			return blocked(Invalid, e.value, "pulumi before 3.281 raises for a list in a union of %s, and would take it from a dict", c.class.Name)
 		}
 		if !keys.walk(e.value, e.property.Type) {
 			return blocked(Opaque, keys.obstacle, "%s may rely on %s to translate its keys", c.file.brief(keys.obstacle), c.class.Name)

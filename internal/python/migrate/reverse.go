@@ -125,7 +125,7 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 			return blocked(Opaque, place.Arg, "the dict around it stands in a union, whose keys could then be read in another way")
 		}
 		if !isTyped(place, class) && f.reachesUnion([]eval.Value{eval.Literal{Expr: dict}}, catalog.TypeOf(class), f.mayBeList, 0) {
-			return blocked(Invalid, nil, "a union of %s may get a list, for which Pulumi raises in an Args object", class.Name)
+			return blocked(Invalid, nil, "a union of %s may get a list, for which pulumi before 3.281 raises in an Args object", class.Name)
 		}
 		if !place.Translated && (!keys.walk(dict, catalog.TypeOf(class)) || len(keys.found) > 0) {
 			return blocked(Untranslated, place.Arg, "its keys are sent as they are written %s, and the class would translate them", describePlace(place))
@@ -163,6 +163,9 @@ func (f *file) className(class *catalog.Object, at syntax.Node) (name, statement
 	}
 	if name != "" || len(f.source.BindingAt(class.Name, at).Binds) > 0 {
 		return name, ""
+	}
+	if f.r.Catalog().Package(class.Module.Package.Import) == nil {
+		return "", "" // The SDK is a subpackage, which has no such name.
 	}
 	module := strings.TrimSuffix(class.Module.Package.Import+"."+class.Module.Path, ".")
 	return class.Name, "from " + module + " import " + class.Name

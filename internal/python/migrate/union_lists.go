@@ -8,8 +8,8 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
-// The runtime raises for a list where it knows the type to be a union, even one that has a list among
-// its members. So {"Action": ["a"]} deploys where nothing tells the runtime its type, and the Args
+// Before 3.281, the runtime raises for a list where it knows the type to be a union, even one that has a list
+// among its members. So {"Action": ["a"]} deploys where nothing tells the runtime its type, and the Args
 // class that is declared with "str | list[str]" does not.
 
 // maxUnionDepth ends the search in a value that holds itself.

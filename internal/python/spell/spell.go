@@ -2,6 +2,8 @@
 package spell
 
 import (
+	"slices"
+
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -17,10 +19,15 @@ func Finding(f rules.Finding) finding.Finding {
 	}
 	for _, fix := range f.Fixes {
 		if edits := Edits(f.At.Path, fix.Changes...); edits != nil {
-			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Edits: edits})
+			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Manual: slices.ContainsFunc(fix.Changes, leavesBlanks), Edits: edits})
 		}
 	}
 	return spelled
+}
+
+func leavesBlanks(c rules.Change) bool {
+	_, adds := c.(rules.AddFields)
+	return adds
 }
 
 // Range returns what to mark for a place. That is only the bracket of a list or a dict, which may be

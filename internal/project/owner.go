@@ -1,0 +1,124 @@
+package project
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Pulumi starts at a project file, and finds the program and the stacks from there. An editor starts at one
+// of their files, so where main or stackConfigDir leads out of the project's folder, the way back is a search.
+
+// outside returns those of the program's folder and the folder of its stacks that do not lie in its own.
+func (p *Program) outside(s *System) []string {
+	return unique(slices.DeleteFunc([]string{p.Main, p.StackDir}, func(dir string) bool { return s.contains(p.Dir, dir) }))
+}
+
+// reachingFolders returns the folders of the programs that reach outside, sorted.
+func reachingFolders(programs []*folder) (dirs []string) {
+	for _, d := range programs {
+		if len(d.program().outside(d.system)) > 0 {
+			dirs = append(dirs, d.path)
+		}
+	}
+	slices.Sort(dirs)
+	return dirs
+}
+
+// reaching returns the programs that reach outside their folders, by the last survey of the repository. Outside
+// git, a project and its program may be two repositories, so the workspace folders count too.
+func (f *Finder) reaching(r Repository) []*Program {
+	return f.reachers.Get(r, func() (programs []*Program) {
+		known, ok := f.options.Cache.reaching.Load(r)
+		if !ok {
+			known = reachingFolders(f.survey(r).programs)
+		}
+		f.assumed.Store(r, known)
+		dirs := slices.Clone(known.([]string))
+		for _, workspace := range f.options.Folders {
+			dirs = append(dirs, workspace.Path)
+		}
+		for _, dir := range unique(dirs) {
+			if program := f.folder(dir, nil).program(); program != nil && len(program.outside(f.system)) > 0 {
+				programs = append(programs, program)
+			}
+		}
+		return programs
+	})
+}
+
+// Outdated reports whether a later survey has found other programs that reach outside than f has assumed.
+func (f *Finder) Outdated() (outdated bool) {
+	f.assumed.Range(func(r, assumed any) bool {
+		now, _ := f.options.Cache.reaching.Load(r)
+		outdated = !slices.Equal(assumed.([]string), now.([]string))
+		return !outdated
+	})
+	return outdated
+}
+
+// claimant returns the program elsewhere that runs in d or keeps its stacks there, or nil. Of several, it is
+// one with a type checker, since what is written there must pass that.
+func (f *Finder) claimant(d *folder) (found *Program) {
+	for _, program := range f.reaching(d.repository()) {
+		if slices.Contains(program.outside(f.system), d.path) && (found == nil || found.TypeChecker == "" && program.TypeChecker != "") {
+			found = program
+		}
+	}
+	return found
+}
+
+// owner returns the program that the files of d belong to, or nil. Those in the main folder of the nearest
+// project need no search.
+func (f *Finder) owner(d *folder) *Program {
+	var nearest *Program
+	if top := d.nearest(markProgram); top != nil {
+		if nearest = top.program(); top == d || nearest.IsPython() && f.system.contains(nearest.Main, d.path) {
+			return nearest
+		}
+	}
+	for at := range d.upward() {
+		if program := cmp.Or(at.program(), f.claimant(at)); program != nil {
+			return program
+		}
+	}
+	return nearest
+}
+
+// homes returns the folders that may hold a project's environment, its pins and its settings, nearest first.
+// A program runs in its main folder, so what lies there holds for the stacks' files as well.
+func (f *Finder) homes(d *folder, program *Program) (homes []*folder) {
+	if program == nil {
+		return slices.Collect(d.upward())
+	}
+	for at := range d.upward() {
+		if f.system.contains(at.path, program.Main) {
+			break
+		}
+		homes = append(homes, at)
+	}
+	for _, dir := range []string{program.Main, program.Dir, d.path} {
+		homes = slices.AppendSeq(homes, f.folder(dir, nil).upward())
+	}
+	return unique(homes)
+}
+
+// Beyond is a part of a project that lies outside the paths of a walk, although its project file lies inside.
+type Beyond struct {
+	Program *Program
+	Dir     string // its Main or its StackDir
+}
+
+// beyond returns the parts of the projects in named folders that none of paths leads to.
+func (w *walker) beyond(paths []string) (parts []Beyond) {
+	s := w.finder.system
+	for _, dir := range reachingFolders(w.programs) {
+		program := w.finder.folder(dir, nil).program()
+		for _, part := range program.outside(s) {
+			wanted := program.IsPython() && (part == program.Main || w.takes != nil) && s.isDir(part)
+			if wanted && !slices.ContainsFunc(paths, func(named string) bool { return s.contains(s.Clean(named), part) }) {
+				parts = append(parts, Beyond{program, part})
+			}
+		}
+	}
+	return parts
+}

@@ -29,7 +29,10 @@ func find(packages []*catalog.Package, name string) (Subject, string, error) {
 		next, spelled, names := step(subject, part)
 		if next.Member == nil {
 			var near []string
-			if _, isModule := subject.Member.(*catalog.Module); isModule {
+			if module, isModule := subject.Member.(*catalog.Module); isModule {
+				if moved := movedNames(module, parts[i+1:]); moved != nil {
+					return Subject{}, "", notFound(fmt.Sprintf("%s has no %q any more", path, part), moved)
+				}
 				near = qualifiedNames(namedAnywhere(pkg.Root, part, 0))
 			}
 			for _, name := range suggest.Nearest(part, names, maxNear) {
@@ -40,6 +43,23 @@ func find(packages []*catalog.Package, name string) (Subject, string, error) {
 		subject, path = next, path+"."+spelled
 	}
 	return subject, path, nil
+}
+
+// movedNames returns what a dotted name below module, whose first part it lacks, has become.
+func movedNames(module *catalog.Module, parts []string) (names []string) {
+	finder, path := catalog.NewFinder(module.Package), module.Path
+	for i, part := range parts {
+		for _, m := range finder.Moved(path, part, true) {
+			names = append(names, strings.Join(append([]string{catalog.QualifiedName(m)}, parts[i+1:]...), "."))
+		}
+		if path = strings.TrimPrefix(path+"."+part, "."); names != nil {
+			return names
+		}
+	}
+	for _, successor := range finder.Successors(path) {
+		names = append(names, catalog.QualifiedName(successor))
+	}
+	return names
 }
 
 func notFound(problem string, near []string) error {
@@ -180,6 +200,9 @@ func findToken(packages []*catalog.Package, token string) (Subject, string, erro
 		if tokenOf(m) == token {
 			return Subject{Member: m}, catalog.QualifiedName(m), nil
 		}
+	}
+	if moved := catalog.NewFinder(pkg).Aliasing(token); moved != nil {
+		return Subject{}, "", notFound(fmt.Sprintf("%s has no %q any more", pkg.Name, token), qualifiedNames(moved))
 	}
 	return find(packages, catalog.QualifiedName(module)+"."+parts[2])
 }

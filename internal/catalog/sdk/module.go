@@ -83,10 +83,7 @@ func (m *module) submodule(name string) *module {
 		return nil
 	}
 	dir := path.Dir(m.file.name)
-	names := m.listed.Get(func() dirNames {
-		names, _ := listNames(m.reader.fsys, dir) // What is missed is reported to expect.
-		return names
-	})
+	names := m.list()
 	isDir, isFile := names.dirs[name], names.modules[name]
 	if !isDir && !isFile || !isIdentifier(name) || name == "__init__" {
 		return nil

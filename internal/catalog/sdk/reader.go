@@ -20,6 +20,7 @@ type reader struct {
 	others   *Catalog // where types of other providers are found; may be nil
 	watcher  *watcher // nil when nobody asks whether the SDK is stale
 	unpacked unpacked
+	search   search
 	// watch hands the watcher the files that betray a change. It is put off until the SDK is named or
 	// read, so that one that is only listed adds nothing to each check.
 	watch func()

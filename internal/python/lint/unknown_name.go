@@ -88,6 +88,12 @@ func (p *pass) checkMember(owner catalog.Member, name syntax.Ident, at syntax.No
 	}
 	found := p.report(name.Span, "%s has no %q%s.", catalog.QualifiedName(owner), name.Text, inVersion(owner))
 	module, _ := owner.(*catalog.Module)
+	if module != nil {
+		if moved := whereMoved(module, name.Text, names); moved != "" {
+			found.Message += moved
+			return
+		}
+	}
 	switch homes := homesOf(module, name.Text); {
 	case len(homes) == 0:
 		suggestNames(found, name.Text, names, name.Span)

@@ -69,6 +69,9 @@ type Part struct {
 	Symbol string
 }
 
+// FolderSymbol starts the Symbol of a Part that is the path of a folder of the program. The absolute path follows it.
+const FolderSymbol = "folder:"
+
 // Field is an entry of an Object.
 type Field struct {
 	Key string

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -47,7 +48,12 @@ func checkArchiveEntries(p *Pass, entries *model.Value) {
 }
 
 func checkAssetPath(p *Pass, asset *model.Value) {
+	dir := p.Program.Dir
 	name, known := asset.Items[0].Constant()
+	if parts := asset.Items[0].Parts; len(parts) == 2 && strings.HasPrefix(parts[1].Text, "/") {
+		dir, known = strings.CutPrefix(parts[0].Symbol, model.FolderSymbol)
+		name = parts[1].Text[1:]
+	}
 	// An absolute path is that of another machine, for all that is known.
 	if !known || name == "" || asset.Items[0].Secret || filepath.IsAbs(name) || strings.HasPrefix(name, "/") {
 		return
@@ -56,7 +62,7 @@ func checkAssetPath(p *Pass, asset *model.Value) {
 	if covers(at, asset.Items[0].At) {
 		at = asset.Items[0].At
 	}
-	path := filepath.Join(p.Program.Dir, filepath.FromSlash(name))
+	path := filepath.Join(dir, filepath.FromSlash(name))
 	isArchive := slices.ContainsFunc(archiveEndings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 	switch info, err := p.options.Files.Stat(path); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -78,12 +84,19 @@ func checkMissing(p *Pass, asset *model.Value, at model.Location, path string) {
 		p.Allow(at)
 		return
 	}
-	f := p.Report(at, "%q does not exist in the program's folder. The deployment fails unless a build makes it first.", literal.Text)
+	name, _ := filepath.Rel(p.Program.Dir, path)
+	f := p.Report(at, "%q does not exist in the program's folder. The deployment fails unless a build makes it first.", cmp.Or(literal.Text, filepath.ToSlash(name)))
 	f.Severity = finding.Information
-	if meant := meantPath(p, path, filepath.Join(filepath.Dir(literal.At.Path), filepath.FromSlash(literal.Text))); meant != "" {
+	besideSource := ""
+	if literal.Known {
+		besideSource = filepath.Join(filepath.Dir(literal.At.Path), filepath.FromSlash(literal.Text))
+	}
+	if meant := meantPath(p, path, besideSource); meant != "" {
 		f.Severity = finding.Warning
 		f.Message += " Did you mean " + quoted(meant) + "?"
-		f.Offer("Change to "+quoted(meant), ReplaceString{literal.At, meant})
+		if literal.Known {
+			f.Offer("Change to "+quoted(meant), ReplaceString{literal.At, meant})
+		}
 	}
 }
 

@@ -94,6 +94,10 @@ func (d documentPart) shapeOf(key string) *knowledge.Shape {
 
 // checkSyntax leaves alone a text that does not even start as JSON, which is a placeholder.
 func checkSyntax(p *Pass, e pathEnd) {
+	if parts := e.Value.Parts; len(parts) > 0 && strings.HasPrefix(strings.TrimSpace(parts[0].Text), "{'") {
+		p.reportEnd(e, "The text of %q has single quotes, as a dict has that is turned into a string, and is no JSON. The deployment fails.", e.key())
+		return
+	}
 	text, _ := e.Value.Constant()
 	if start := strings.TrimSpace(text); e.Value.Secret || !strings.HasPrefix(start, "{") && !strings.HasPrefix(start, "[") {
 		return

@@ -16,6 +16,9 @@ func resourceNames(p *Pass) {
 			}
 			continue
 		}
+		if r.Read && r.Type != nil && r.ID == nil && r.Inputs != nil && !r.Inputs.Open {
+			p.Report(r.At, "get takes a name in the stack and then the ID of the %s, so this call raises.", className(r))
+		}
 		if again := r.Inputs.Field(nameKeyword); again != nil && again.Certain && r.Type != nil && r.Type.Inputs != nil && r.Type.Inputs.ByKeyword(nameKeyword) == nil {
 			reportSecondName(p, r, again)
 		}

@@ -23,24 +23,25 @@ type Rule struct {
 
 // The rules that other packages report or look for.
 const (
-	ArgsClass        = "args-class"
-	Deprecated       = "deprecated"
-	InvalidOption    = "invalid-option"
-	ResourceName     = "resource-name"
-	WrongType        = "wrong-type"
-	MissingRequired  = "missing-required"
-	MissingParent    = "missing-parent"
-	MissingSDK       = "missing-sdk"
-	OutputInString   = "output-in-string"
-	OutputOnly       = "output-only"
-	PinMismatch      = "pin-mismatch"
-	UnknownArgument  = "unknown-argument"
-	UnknownAttribute = "unknown-attribute"
-	UnknownConfig    = "unknown-config"
-	UnknownName      = "unknown-name"
-	UnknownOutput    = "unknown-output"
-	UnknownProject   = "unknown-project"
-	UnknownPath      = "unknown-path"
+	ArgsClass         = "args-class"
+	Deprecated        = "deprecated"
+	IneffectiveOption = "ineffective-option"
+	InvalidOption     = "invalid-option"
+	ResourceName      = "resource-name"
+	WrongType         = "wrong-type"
+	MissingRequired   = "missing-required"
+	MissingParent     = "missing-parent"
+	MissingSDK        = "missing-sdk"
+	OutputInString    = "output-in-string"
+	OutputOnly        = "output-only"
+	PinMismatch       = "pin-mismatch"
+	UnknownArgument   = "unknown-argument"
+	UnknownAttribute  = "unknown-attribute"
+	UnknownConfig     = "unknown-config"
+	UnknownName       = "unknown-name"
+	UnknownOutput     = "unknown-output"
+	UnknownProject    = "unknown-project"
+	UnknownPath       = "unknown-path"
 )
 
 // The rules about Python's Outputs, callbacks and constructors.
@@ -78,7 +79,7 @@ var All = []Rule{
 	{"output-in-invoke", finding.Warning, "An Output is passed to the plain form of a function.", outputsInInvokes},
 	{"resource-in-apply", finding.Information, "A resource is made inside apply, where a preview may not see it.", resourcesInApply},
 	{InvalidOption, finding.Error, "The options of a resource or a function, or one of them, are of the wrong kind.", invalidOptions},
-	{"ineffective-option", finding.Warning, "An option does nothing where it is given.", ineffectiveOptions},
+	{IneffectiveOption, finding.Warning, "An option does nothing where it is given.", ineffectiveOptions},
 	{"default-provider", finding.Warning, "A resource gets the default provider where an explicit one seems to be meant.", defaultProviders},
 	{"duplicate-urn", finding.Error, "Two resources have one URN.", duplicateURNs},
 	{MissingParent, finding.Information, "A component makes a resource that is not its child.", missingParents},

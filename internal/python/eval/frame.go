@@ -101,7 +101,9 @@ func (ev *evaluator) global(sym *index.Symbol) set {
 	switch {
 	case sym.Name == "__name__" && ev.job.deployment != nil && module.module.Source == ev.job.source:
 		return str("__main__", nil)
-	case sym.Name == "__name__" || sym.Name == "__file__" || sym.Name == "__package__":
+	case sym.Name == "__file__":
+		return str(symbolic(fileSymbol+module.module.Source.Path), nil)
+	case sym.Name == "__name__" || sym.Name == "__package__":
 		return str(symbolic(sym.Name+":"+module.module.Path), nil)
 	case len(sym.Binds) == 0 && module.escapedBy.Node != nil && library[sym.Name] == nil:
 		return unknown

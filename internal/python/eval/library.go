@@ -40,10 +40,11 @@ func init() {
 		"collections.namedtuple": namedTupleClass, "typing.NamedTuple": namedTupleClass, "attrs.Factory": attrsFactory, "attr.Factory": attrsFactory,
 		"pydantic.dataclasses.dataclass": dataclassOf(true),
 
+		"os.path.join": joinPath, "os.path.dirname": dirname, "os.path.abspath": abspath,
 		"json.dumps": jsonText, "json.loads": parsed, "yaml.safe_load": parsed, "shutil.which": mayFind, "os.getenv": environment, "os.environ.get": environment,
 	}
 	for f, names := range map[*handler]string{
-		new(readAs(someString)): "repr format ascii chr hex os.path.join os.path.dirname os.path.basename os.path.abspath os.getcwd " +
+		new(readAs(someString)): "repr format ascii chr hex os.path.basename os.getcwd " +
 			"yaml.dump yaml.safe_dump pprint.pformat textwrap.dedent",
 		new(readAs(someNumber)): "float abs round hash id ord",
 		new(readAs(unknown)): "print json.dump json.load pprint.pprint open pathlib.Path logging.getLogger " +

@@ -240,6 +240,10 @@ func (ev *evaluator) formatted(vals set, at syntax.Node) []string {
 		switch v := v.(type) {
 		case Optional:
 			text = "None"
+		case *object:
+			if literal, _ := v.view.(Literal); startsWithKey(literal.Expr) && !ev.isOpen(v) && len(v.entries) > 0 && ev.lookup(v, v.entries[0].key).present() {
+				text = "{'" + anyText
+			}
 		case scalar:
 			if v.kind == model.Bool && v.known() {
 				text = strings.ToUpper(v.text[:1]) + v.text[1:]
@@ -257,6 +261,16 @@ func (ev *evaluator) formatted(vals set, at syntax.Node) []string {
 		return []string{anyText}
 	}
 	return texts
+}
+
+// startsWithKey recognises a dict display whose first key repr puts in single quotes.
+func startsWithKey(e syntax.Expr) bool {
+	dict, _ := e.(*syntax.Dict)
+	if dict == nil || len(dict.Items) == 0 {
+		return false
+	}
+	key, _ := dict.Items[0].Key.(*syntax.Str)
+	return key != nil && len(key.Fields) == 0
 }
 
 // concatenated returns each of heads followed by each of tails.

@@ -2,14 +2,16 @@ package lint
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 // checkComponentAttribute is the part of unknown-attribute that is about the program's own components. It finds
-// component.id, which is None, a misspelled register_outputs, and an output that is registered but is no attribute.
+// component.id, which is None, a misspelled attribute or register_outputs, and an output that is registered but is no attribute.
 func (p *pass) checkComponentAttribute(e *syntax.Attribute) {
 	component, ok := p.r.Value(e.Value).(eval.UserInstance)
 	name := e.Attr.Text
@@ -19,10 +21,12 @@ func (p *pass) checkComponentAttribute(e *syntax.Attribute) {
 		return
 	}
 	var registered syntax.Node
+	var own []string
 	for _, class := range p.r.MRO(component.Def) {
 		if p.mayDefine(class, name) {
 			return
 		}
+		own = append(own, p.attributesSetIn(class)...)
 		if key := p.registeredKey(class, name); key != nil {
 			registered = key
 		}
@@ -35,7 +39,20 @@ func (p *pass) checkComponentAttribute(e *syntax.Attribute) {
 	case registered != nil && name != "urn":
 		f := p.report(e.Attr.Span, "%s has no attribute %q. register_outputs sets none, so set self.%[2]s as well.", class, name)
 		p.relate(f, registered, "It is registered here.")
+	case len(nearCoreNames(name, own)) > 0 && !slices.Contains(core.Members("Resource"), name) && !strings.HasPrefix(name, "_"):
+		suggestNames(p.report(e.Attr.Span, "%s has no attribute %q.", class, name), name, nearCoreNames(name, own), e.Attr.Span)
 	}
+}
+
+// attributesSetIn returns the names that the methods of class set on self.
+func (p *pass) attributesSetIn(class *syntax.ClassDef) (names []string) {
+	syntax.Inspect(class, func(n syntax.Node) bool {
+		if e, ok := n.(*syntax.Attribute); ok && syntax.IsTarget(e) && syntax.LastName(e.Value) == "self" && !slices.Contains(names, e.Attr.Text) {
+			names = append(names, e.Attr.Text)
+		}
+		return true
+	})
+	return names
 }
 
 // mayDefine reports whether the body of class may give its instances an attribute: by name, by reflection, or among

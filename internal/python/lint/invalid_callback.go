@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -47,6 +48,8 @@ func invalidCallbacks(p *pass) {
 		params := c.Params()
 		required := slices.DeleteFunc(slices.Clone(params), func(param *syntax.Param) bool { return param.Default != nil || param.Kind >= syntax.VarArgs })
 		switch {
+		case p.isInput(c.apply) && returnsNothing(c.Def):
+			p.report(c.head(), "This function returns nothing, so the input gets None and is left out.").Severity = finding.Warning
 		case len(params) == 0 || params[0].Kind == syntax.KeywordOnly || params[0].Kind == syntax.VarKeywords:
 			p.report(c.head(), "apply passes one value, and this function takes none, so it raises once the value is known.")
 		case len(required) > 1:
@@ -55,6 +58,34 @@ func invalidCallbacks(p *pass) {
 			p.checkGatheredReads(params[0], g)
 		}
 	}
+}
+
+// isInput reports whether e, perhaps by way of a variable, is the value of a keyword of an SDK's call.
+func (p *pass) isInput(e syntax.Expr) bool {
+	isKeyword := func(e syntax.Expr) bool {
+		return callOf(e) != nil && p.r.Callee(callOf(e)) != nil && p.takesOutput(e)
+	}
+	if set, ok := e.Parent().(*syntax.Assign); ok {
+		name, _ := set.Targets[0].(*syntax.Name)
+		return name != nil && slices.ContainsFunc(p.r.Source().Binding(name).Reads, func(read *syntax.Name) bool {
+			return p.definition(read) == e && isKeyword(read)
+		})
+	}
+	return isKeyword(e)
+}
+
+// returnsNothing reports whether fn is a plain def with neither a return nor a yield.
+func returnsNothing(fn syntax.Node) bool {
+	def, ok := fn.(*syntax.FuncDef)
+	ok = ok && len(def.Decorators) == 0
+	syntax.Inspect(fn, func(n syntax.Node) bool {
+		switch n.(type) {
+		case *syntax.Return, *syntax.Yield:
+			ok = false
+		}
+		return ok
+	})
+	return ok
 }
 
 func isNoFunction(v eval.Value) bool {

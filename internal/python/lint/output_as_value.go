@@ -49,6 +49,8 @@ func outputsAsValues(p *pass) {
 		case *syntax.Call:
 			p.checkOutputCall(n)
 			p.checkPlainArguments(n)
+		case *syntax.Dict:
+			p.checkKeys(n)
 		default:
 			p.refuseOutput(unpacked(n), "unpacking it")
 		}
@@ -321,6 +323,31 @@ func (p *pass) checkIndex(e *syntax.Subscript) {
 	}
 }
 
+// checkKeys finds tags={bucket.id: "x"}. A resource resolves only the values of a dict, unlike Output.from_input.
+func (p *pass) checkKeys(dict *syntax.Dict) {
+	for _, item := range dict.Items {
+		if item.Key != nil && p.isOutput(item.Key) && p.isSentAsWritten(dict) {
+			p.refuseOutput(item.Key, "sending it as a key")
+		}
+	}
+}
+
+// isSentAsWritten reports whether e is an input of a resource, or a part of a literal that is one.
+func (p *pass) isSentAsWritten(e syntax.Node) bool {
+	switch e.Parent().(type) {
+	case *syntax.Item, *syntax.Dict, *syntax.Seq:
+		return p.isSentAsWritten(e.Parent())
+	case *syntax.Arg:
+		call := callOf(e)
+		if call == nil || p.r.Callee(call) == nil {
+			return false
+		}
+		class, _ := p.r.Callee(call).Member.(*catalog.Resource)
+		return class != nil && !class.Provider || p.r.Callee(call).Kind == eval.ArgsCall && p.isSentAsWritten(call)
+	}
+	return false
+}
+
 // checkOutputCall finds queue.id() and queue.id.upper(). An attribute of an Output is another, which cannot be called.
 func (p *pass) checkOutputCall(call *syntax.Call) {
 	method, _ := call.Func.(*syntax.Attribute)
@@ -333,9 +360,9 @@ func (p *pass) checkOutputCall(call *syntax.Call) {
 		}
 		return
 	}
-	// Output.get takes no key, unlike that of a dict.
+	// Output.get raises in a deployment.
 	name := method.Attr.Text
-	if name == "" || strings.HasPrefix(name, "_") || slices.Contains(core.Members("Output"), name) && (name != "get" || len(call.Args) == 0) ||
+	if name == "" || strings.HasPrefix(name, "_") || slices.Contains(core.Members("Output"), name) && (name != "get" || len(call.Args) == 0 && p.r.InTest()) ||
 		isFallback(call) || hasFallback(call) || p.IsExpectedToFail(call, name) {
 		return
 	}
@@ -348,7 +375,7 @@ func (p *pass) checkOutputCall(call *syntax.Call) {
 		_, isName := arg.Value.(*syntax.Name)
 		return !isName && p.isConstant(arg.Value)
 	}
-	if p.isOutput(method.Value) && p.takesOutput(call) && (len(call.Args) == 0 || all(call.Args, isFixed)) {
+	if p.isOutput(method.Value) && p.takesOutput(call) && (len(call.Args) == 0 && name != "get" || all(call.Args, isFixed)) {
 		offer(f, "Call it inside apply", insert(method.Attr.Start, "apply(lambda value: value."), insert(call.End, ")"))
 	}
 }

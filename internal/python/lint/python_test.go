@@ -4,6 +4,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -19,7 +20,7 @@ import (
 
 var pythonRules = []string{
 	rules.OutputAsValue, rules.OutputInString, rules.ConcatType, rules.InvalidCallback, rules.LateCallback, rules.InvalidComponent,
-	rules.DroppedOptions, rules.UnknownName, rules.UnknownAttribute,
+	rules.DroppedOptions, rules.UnknownName, rules.UnknownAttribute, rules.UnknownArgument, rules.MissingRequired, rules.IneffectiveOption,
 }
 
 // TestPythonRules checks the markers of each program in testdata/check/python.txtar, and runs it under the real pulumi
@@ -71,5 +72,27 @@ for owner in pulumi, pulumi.Output, pulumi.Config("a"), pulumi.Resource:
 		if got, want := slices.Sorted(slices.Values(core.Members(owner))), strings.Fields(lines[i+1]); !slices.Equal(got, want) {
 			t.Errorf("%q has\n%q, want\n%q", owner, got, want)
 		}
+	}
+}
+
+func TestCoreSignaturesAreThoseOfThePackage(t *testing.T) {
+	const script = `
+import inspect, pulumi
+for owner in pulumi, pulumi.Config, pulumi.Output, pulumi.StackReference:
+    for name, f in inspect.getmembers(owner, inspect.isfunction):
+        params = [p for p in inspect.signature(f).parameters.values() if p.name != "self"]
+        print(f.__qualname__, sum(p.default is p.empty for p in params), *(p.name for p in params))`
+	output, err := exec.Command(testenv.Bin(t, "current", "python"), "-c", script).Output()
+	compared := 0
+	for line := range strings.Lines(string(output)) {
+		words := strings.Fields(line)
+		if s, listed := core.SignatureOf(words[0]); listed {
+			if compared++; words[1] != strconv.Itoa(s.Required) || !slices.Equal(words[2:], s.Names) {
+				t.Errorf("got %v, and the package has %s", s, line)
+			}
+		}
+	}
+	if err != nil || compared < 29 {
+		t.Errorf("compared %d signatures: %v", compared, err)
 	}
 }

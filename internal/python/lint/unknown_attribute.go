@@ -27,12 +27,15 @@ func unknownAttributes(p *pass) {
 			p.checkComponentAttribute(e)
 			if e.Attr.Text == "apply" {
 				p.checkApplyOfResult(e)
+				p.checkApplyOfPlain(e)
 			}
 			if !isCalled(e) || p.hasListedMethods(e.Value) {
 				p.checkOutput(e, e.Value, e.Attr.Text, e.Attr.Span, (*catalog.Object).ByName)
 			}
 		case *syntax.Subscript:
-			if key, ok := p.r.StringValue(e.Index); ok && len(e.Index.(*syntax.Str).Parts) == 1 {
+			if p.hasListedMethods(e.Value) && len(present(p.r, e.Value)) > 0 && !hasFallback(e) && !p.isTypeTested(e.Value) {
+				p.report(e.Index.Range(), "A resource has no items, so this raises. Its outputs are attributes.")
+			} else if key, ok := p.r.StringValue(e.Index); ok && len(e.Index.(*syntax.Str).Parts) == 1 {
 				p.checkOutput(e, e.Value, key, e.Index.(*syntax.Str).Parts[0].Body, (*catalog.Object).ByKey)
 			}
 		}
@@ -48,6 +51,37 @@ func (p *pass) checkApplyOfResult(e *syntax.Attribute) {
 	if f, ok := p.r.Callee(call).Member.(*catalog.Function); ok && !f.OutputForm && f.Result != nil && f.Result.Object() != nil {
 		p.report(e.Attr.Span, "%s gives a plain value and no Output, so it has no apply. Use the value as it is.", f.Name)
 	}
+}
+
+// checkApplyOfPlain finds config.require("name").apply and [a.id, b.id].apply.
+func (p *pass) checkApplyOfPlain(e *syntax.Attribute) {
+	if !isCalled(e) || p.r.InTest() || !p.isPlainData(e.Value) || p.isTypeTested(e.Value) || p.IsExpectedToFail(e, e.Attr.Text) {
+		return
+	}
+	advice := "Use the value as it is."
+	if p.isList(e.Value) {
+		advice = "Output.all makes one Output of several."
+	}
+	p.report(e.Attr.Span, "This is a plain value and no Output, so it has no apply. %s", advice)
+}
+
+// isPlainData reports whether e is always a value of one of Python's own types. One that is passed in may be
+// tested by the caller, and so does not count.
+func (p *pass) isPlainData(e syntax.Expr) bool {
+	switch made := p.definition(e).(type) {
+	case *syntax.Str, *syntax.Seq, *syntax.Dict, *syntax.Comp:
+		return all(p.r.Values(e), isPlain)
+	case *syntax.Attribute:
+		return all(p.r.Values(e), func(v eval.Value) bool {
+			data, ok := v.(eval.Data)
+			return ok && !data.Output && (data.Type.Kind == catalog.KindString || data.Type.Kind == catalog.KindList)
+		}) && p.parameter(syntax.RootName(made)) == nil
+	case *syntax.Call:
+		f, _ := p.r.Value(made.Func).(eval.Core)
+		isRead := strings.HasPrefix(f.Name, "Config.require") || strings.HasPrefix(f.Name, "Config.get") && len(made.Args) == 1
+		return isRead && !strings.Contains(f.Name, "secret") || f.Name == "get_stack" || f.Name == "get_project"
+	}
+	return false
 }
 
 // hasListedMethods reports whether e is a resource that is made in sight, and so of no subclass, by an installed SDK.

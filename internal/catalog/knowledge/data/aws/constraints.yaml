@@ -19,6 +19,7 @@ constraints:
     when: {billing_mode: [PROVISIONED, unset], restore_source_name: unset, restore_source_table_arn: unset}
     then: {read_capacity: set, write_capacity: set}
     says: A table needs "read_capacity" and "write_capacity" unless "billing_mode" is "PAY_PER_REQUEST".
+    severity: information # one that exists keeps them
     source: sdk
   - at: [dynamodb.Table]
     when: {billing_mode: [PAY_PER_REQUEST]}
@@ -282,6 +283,7 @@ constraints:
     when: {snapshot_identifier: unset, replicate_source_db: unset, restore_to_point_in_time: unset, s3_import: unset}
     then: {allocated_storage: set, engine: set, username: set}
     says: A new database needs "allocated_storage", "engine" and "username".
+    severity: information # one that exists keeps them
     source: provider "required field is not set"
   - at: [rds.Instance]
     when: {iops: {min: 1}}

@@ -64,6 +64,7 @@ constraints:
     when: {node_pools: unset, enable_autopilot: [false, unset]}
     then: {initial_node_count: set}
     says: A cluster without "node_pools" needs an "initial_node_count", even if its default pool is removed.
+    severity: information # only a new one does
     source: sdk
   - at: [container.Cluster]
     when: {enable_autopilot: [true]}

@@ -197,6 +197,8 @@ func (ev *evaluator) ownEntry(o *object, key string) content {
 		found = ev.read(&e.cell)
 	} else if ev.loop != nil || ev.task != nil {
 		found = ev.read(&ev.entryAt(o, key).cell)
+	} else {
+		o.readAt = ev.clock
 	}
 	ev.depend(o.storage, &o.anyKey)
 	return found

@@ -18,10 +18,12 @@ type task struct {
 	place place
 
 	start, ranAt int32
-	reads        []*cell
-	runs, steps  int
-	due          bool // it has to run, whatever it has read
-	summaries    *summaries
+	// The program makes the cells of the time between these, after the first run and before any other.
+	firstEnd, programEnd int32
+	reads                []*cell
+	runs, steps          int
+	due                  bool // it has to run, whatever it has read
+	summaries            *summaries
 	retry
 }
 
@@ -39,6 +41,7 @@ func (ev *evaluator) later(at syntax.Node, run func()) {
 		ev.task = t
 		run()
 		ev.task, t.ranAt = outer, ev.tick()
+		t.firstEnd = t.ranAt
 		if len(t.reads) > 0 || t.missed {
 			ev.tasks = append(ev.tasks, t)
 		}
@@ -65,6 +68,9 @@ func (ev *evaluator) runTasks() {
 		return
 	}
 	final, here := ev.state, ev.place
+	for _, t := range ev.tasks {
+		t.programEnd = ev.clock
+	}
 	for again := true; again; {
 		again = false
 		for _, t := range ev.tasks {
@@ -128,11 +134,15 @@ func (ev *evaluator) current(c *cell) content {
 	return v
 }
 
+func (t *task) mayHaveMade(c *cell) bool {
+	return c.born > t.start && (c.born <= t.firstEnd || c.born > t.programEnd)
+}
+
 // afterLateStore deals with what a task stores only when it runs again, too late for the code that
 // reads it. Objects escape. A None cannot be made up for, and nor can anything that unknown code may have
 // stored in between: then the program is evaluated without order.
 func (ev *evaluator) afterLateStore(c *cell, added set) {
-	if !ev.isLate(c) || c.born > ev.task.start || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
+	if !ev.isLate(c) || ev.task.mayHaveMade(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
 		return
 	}
 	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi

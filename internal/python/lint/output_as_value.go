@@ -164,6 +164,8 @@ func (p *pass) checkComparison(op string, left, right syntax.Expr) {
 	case "is", "is not":
 		if c, ok := right.(*syntax.Const); ok && (c.Kind == syntax.True || c.Kind == syntax.False) {
 			p.checkEquality(op == "is", left, right)
+		} else if syntax.IsNone(right) && p.isStackOutput(left) && !isAsserted(left) {
+			p.reportValue(left, "it is never None, even if the stack lacks the output").Severity = finding.Warning
 		}
 	case "==", "!=":
 		if !p.checkEquality(op == "==", left, right) {
@@ -180,6 +182,12 @@ func (p *pass) checkComparison(op string, left, right syntax.Expr) {
 	default:
 		p.checkOperands(op, left, right)
 	}
+}
+
+// isStackOutput recognises the result of get_output, which resolves to None for an output that is not there.
+func (p *pass) isStackOutput(e syntax.Expr) bool {
+	call, _ := p.definition(e).(*syntax.Call)
+	return call != nil && p.r.Value(call.Func) == eval.Core{Name: "StackReference.get_output"} && all(p.r.Values(e), eval.IsOutput)
 }
 
 // checkEquality reports e if it is an Output that is compared with what it cannot be: an Output equals only itself.

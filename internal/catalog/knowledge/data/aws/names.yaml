@@ -209,6 +209,10 @@ formats:
     first: /
     last: /
     source: api iam CreateRole
+  - at: [lambda_.Permission principal]
+    pattern: '.*[.:*0-9].*'
+    wants: the domain of a service, such as "s3.amazonaws.com", an account or an ARN
+    source: sdk; service "The provided principal was invalid"
   - at: [lambda_.Permission statement_id]
     max: 100
     chars: A-Za-z0-9_.-

@@ -188,6 +188,10 @@ references:
     not: [id]
     use: root_resource_id
     source: sdk
+  - at: [secretsmanager.SecretVersion|secretsmanager.SecretRotation secret_id]
+    to: [secretsmanager.Secret]
+    use: name
+    source: sdk
   - at: [lambda_.Permission source_arn]
     to: [apigateway.RestApi|apigatewayv2.Api]
     not: [arn]

@@ -26,6 +26,7 @@ references:
     wants: the "principal_id" of the resource's identity
     source: sdk
   - {at: [authorization.RoleAssignment scope], to: ["*"], not: [name], use: id, source: sdk}
+  - {at: [web.WebApp|web.WebAppSlot server_farm_id], to: [web.AppServicePlan], not: [name], use: id, severity: information, source: sdk}
   - {at: [app.ContainerApp environment_id|managed_environment_id], to: [app.ManagedEnvironment], not: [name], use: id, source: sdk}
   - {at: [app.ManagedEnvironment app_logs_configuration.log_analytics_configuration.customer_id], to: [operationalinsights.Workspace], not: [id, name], use: customer_id, source: sdk}
   - {at: [app.ContainerApp configuration.registries.server], to: [containerregistry.Registry], not: [id, name], use: login_server, source: sdk}

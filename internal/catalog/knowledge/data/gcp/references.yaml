@@ -100,6 +100,11 @@ references:
     to: [cloudrun.Service]
     use: name
     source: sdk
+  - at: [cloudrunv2.ServiceIam* name]
+    to: [cloudrunv2.Service]
+    not: [uri]
+    use: name
+    source: sdk
   - at: [cloudfunctions.FunctionIam* cloud_function]
     to: [cloudfunctions.Function]
     use: name

@@ -32,6 +32,10 @@ constraints:
     then: {value_from: unset}
     says: A variable has either "value" or "value_from".
     source: sdk
+  - at: [$container ports, core.Service spec.ports]
+    then: {protocol: {matches: ^(TCP|UDP|SCTP|)$}}
+    says: A protocol is "TCP", "UDP" or "SCTP", in capitals.
+    source: sdk
   - at: [$container ports]
     then: {container_port: &port {min: 1, max: 65535}, host_port: {min: 0, max: 65535}}
     says: A port is a number from 1 to 65535.

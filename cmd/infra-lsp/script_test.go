@@ -40,9 +40,9 @@ func TestScripts(t *testing.T) {
 }
 
 func runCommand(ts *testscript.TestScript, binary, wantCode string, args []string) {
-	// Without PATH, SDKs that this machine's own Python may have stay out of sight.
+	// Without PATH, SDKs that this machine's own Python may have stay out of sight. A script puts what it needs in $TOOLS.
 	defer ts.Setenv("PATH", ts.Getenv("PATH"))
-	ts.Setenv("PATH", "")
+	ts.Setenv("PATH", ts.Getenv("TOOLS"))
 	code, err := 0, ts.Exec(binary, args...)
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code = exit.ExitCode()

@@ -33,6 +33,8 @@ type Resource struct {
 	Token     string // empty for a hand-written class that computes it
 	Provider  bool
 	Component bool
+	// TokenFormat is how such a class computes it, with the names of inputs in braces. It may be empty.
+	TokenFormat string
 	// Aliases are the tokens that the resource had before, which its constructor adds to the aliases option.
 	Aliases []string
 	Inputs  *Object // the constructor's keywords, which is also the resource's own Args class if it takes one

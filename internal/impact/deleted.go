@@ -17,8 +17,10 @@ func (c *comparison) findDeleted() {
 		if !old.isGone() {
 			continue
 		}
-		if doubt != "" {
-			old.doubt = doubt
+		if old.doubt = doubt; doubt == "" && c.mayNeverHaveBeen(old) {
+			old.doubt = "it is not made now, but whether it was made is not known"
+		}
+		if old.doubt != "" {
 			continue
 		}
 		for _, outer := range []*resource{old.parent, c.of[old.Within]} {
@@ -34,6 +36,12 @@ func (c *comparison) findDeleted() {
 	for _, old := range roots {
 		c.reportDeleted(old)
 	}
+}
+
+// mayNeverHaveBeen recognises a resource under a test that is only now seen to be false. Code that is easier to follow
+// has that effect as well as code that has changed its mind.
+func (c *comparison) mayNeverHaveBeen(old *resource) bool {
+	return !isAlwaysMade(old) && slices.ContainsFunc(c.unreached, func(r *resource) bool { return mayBe(r.urn, r, old) })
 }
 
 // whyUnseen says how the new version may make resources that its model lacks and that of the old one has, or returns "".

@@ -16,6 +16,7 @@ type comparison struct {
 	variable      Variable
 
 	olds, news         []*resource
+	unreached          []*resource // of the new version
 	oldByURN, newByURN map[urn.URN][]*resource
 	of                 map[*model.Resource]*resource
 }
@@ -42,6 +43,11 @@ func newComparison(before, after Version, variable Variable) *comparison {
 	c := &comparison{before: before, after: after, variable: variable, of: map[*model.Resource]*resource{}}
 	c.olds, c.oldByURN = c.list(before)
 	c.news, c.newByURN = c.list(after)
+	for _, m := range after.Resources {
+		if m.Unreached {
+			c.unreached = append(c.unreached, &resource{Resource: m, urn: c.inStack(urn.Of(m))})
+		}
+	}
 	return c
 }
 

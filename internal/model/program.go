@@ -67,7 +67,7 @@ type Site struct {
 // Resource is a resource, a component or a provider.
 type Resource struct {
 	Site
-	// Type is nil for a class of the program itself, which has a Token.
+	// Type is nil for a class of the program itself, which has a Token. So has a Type that computes its own.
 	Type      *catalog.Resource
 	Token     *Value
 	Component bool

@@ -18,7 +18,7 @@ func (s *scanner) readOverlay(decl catalog.Decl, class, init, internal *block) c
 	if decl.Doc.Source == nil {
 		decl.Doc = s.docs(init).summary
 	}
-	r := &catalog.Resource{Decl: decl, Token: resourceToken(internal)}
+	r := &catalog.Resource{Decl: decl, Token: resourceToken(internal), TokenFormat: tokenFormat(internal)}
 	r.Inputs, r.Params = keywordsLike(args, init, r, catalog.ResourceInputs)
 	if _, regular := readKeywords(r.Inputs, internal); !regular || !forwards(init, args) {
 		return nil
@@ -33,6 +33,17 @@ func (s *scanner) readOverlay(decl catalog.Decl, class, init, internal *block) c
 	}
 	r.Getter = func() catalog.Getter { return g }
 	return r
+}
+
+// tokenFormat returns the text of the f-string that a constructor registers as its type, or "".
+func tokenFormat(internal *block) string {
+	for _, statement := range internal.body {
+		var c captures
+		if statement.match(superCall, &c) && strings.HasPrefix(c.text(1), "f") {
+			return strings.Clone(strings.Trim(c.text(1)[1:], `"'`))
+		}
+	}
+	return ""
 }
 
 // keywordsLike returns the parameters of a method, and an object with those that args has too.

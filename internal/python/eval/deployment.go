@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -96,6 +97,14 @@ func (d *deployment) noteCall(ev *evaluator, name string) {
 	top, _, isDotted := strings.Cut(name, ".")
 	if isDotted && library[top] == nil && top != "bytes" && !slices.Contains(withoutPulumi, top) {
 		d.libraries[name] = true
+	}
+}
+
+// noteLookup records a live getattr with an unknown name on a module of an SDK, which may give the class of any resource.
+func (d *deployment) noteLookup(ev *evaluator, owner Value) {
+	member, _ := owner.(Member)
+	if _, isModule := member.Member.(*catalog.Module); isModule && d != nil && ev.dead == 0 && !ev.hypothetical {
+		d.libraries["getattr"] = true
 	}
 }
 

@@ -223,6 +223,7 @@ func getAttribute(ev *evaluator, c call) set {
 func (ev *evaluator) anyAttribute(owner, name Value, at syntax.Node) set {
 	o, ok := owner.(*object)
 	if !ok || o.kind < argsKind {
+		ev.job.deployment.noteLookup(ev, owner)
 		return union(unknown, ev.storedOutside(anyAttribute))
 	}
 	holders := []Value{o}

@@ -71,7 +71,7 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 	if class.Provider {
 		ev.readsEarly(union(valuesOf(r.inputs), r.args), c.at)
 	}
-	if r.token = str(class.Token, nil); self.class != nil && self.class.intercepted {
+	if r.token = ev.sdkToken(class, r.inputs, c); self.class != nil && self.class.intercepted {
 		r.inputs = []item{unknownItem}
 	}
 	ev.registerResource(self, r)
@@ -171,10 +171,11 @@ func (ev *evaluator) describeResource(m *model.Resource, r registration) {
 		return ev.snapshotOf(vals, true)
 	}
 	m.Site, m.Name, m.ID, m.Options = ev.site(r.at), optional(r.name), optional(r.id), optional(WithoutNone(r.opts))
-	if m.Type == nil {
-		if m.Token = optional(r.token); m.Options == nil {
-			m.Options = optional(r.opts)
-		}
+	if m.Type == nil || m.Type.TokenFormat != "" {
+		m.Token = optional(r.token)
+	}
+	if m.Type == nil && m.Options == nil {
+		m.Options = optional(r.opts)
 	}
 	// Pulumi reads the inputs when the program next waits, so that later changes may count.
 	ev.later(r.at, func() { m.Inputs, m.Args = ev.snapshotKeywords(r.inputs, r.at), optional(r.args) })

@@ -141,7 +141,7 @@ func aliasEdit(p *eval.Program, r *model.Resource, slot Slot, was Former, asWrit
 }
 
 func tokenOf(r *model.Resource) *model.Value {
-	if r.Type != nil {
+	if r.Type != nil && r.Token == nil {
 		return &model.Value{Kind: model.String, Known: true, Text: r.Type.Token}
 	}
 	return r.Token

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -78,11 +79,17 @@ func BaseSlot(p *eval.Program, r *model.Resource) (Slot, error) {
 		return slot.at(self+3, r)
 	}
 	slot.Name = syntax.Argument(call, self, "resource_name")
+	// A hand-written class may take inputs before its options.
+	if i := slices.IndexFunc(r.Type.Params, func(param catalog.Param) bool { return param.Name == "opts" }); i > 1 && !r.Read {
+		return slot.at(self+i, r)
+	}
 	second := syntax.Argument(call, self+1, "")
 	switch {
 	case r.Read || syntax.Argument(call, self+2, "") != nil:
 		return slot.at(self+2, r)
-	case second == nil || syntax.Argument(call, -1, "opts") != nil:
+	case syntax.Argument(call, -1, "opts") != nil:
+		return slot.at(-1, r)
+	case second == nil:
 		return slot.at(self+1, r)
 	}
 	// Bucket("b", args) or Bucket("b", opts)

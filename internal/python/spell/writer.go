@@ -53,7 +53,7 @@ func (w *Writer) Core(name string, n syntax.Node) string {
 		case alias == nil:
 		case meaning == name:
 			return variable
-		case meaning == "":
+		case meaning == "" && namesPackage(alias):
 			viaPackage = variable + "." + name
 		case slices.Equal(syntax.Texts(alias.Parent().(*syntax.Import).Module), []string{"pulumi"}):
 			sibling = alias
@@ -112,6 +112,11 @@ func isModuleLevel(stmt syntax.Node) bool {
 func importsPulumi(bind syntax.Node) bool {
 	alias, ok := bind.(*syntax.Alias)
 	return ok && !alias.Parent().(*syntax.Import).From && alias.As.Text == ""
+}
+
+// namesPackage tells the pulumi package from its modules, such as pulumi.asset, which the evaluator takes for the package.
+func namesPackage(alias *syntax.Alias) bool {
+	return importsPulumi(alias) || slices.Equal(syntax.Texts(alias.Path), []string{"pulumi"})
 }
 
 // addToImport puts name before the first that sorts after it, on a line of its own if that has one.

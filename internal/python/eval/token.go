@@ -1,6 +1,32 @@
 package eval
 
-import "github.com/infra-lsp/infra-lsp/internal/python/syntax"
+import (
+	"slices"
+	"strings"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// sdkToken returns the type of an SDK's resource, which a hand-written class may compute from its inputs.
+func (ev *evaluator) sdkToken(class *catalog.Resource, inputs []item, c call) set {
+	if class.TokenFormat == "" {
+		return str(class.Token, nil)
+	}
+	texts := []string{""}
+	for piece := range strings.SplitSeq(class.TokenFormat, "}") {
+		literal, key, hasField := strings.Cut(piece, "{")
+		if texts = concatenated(texts, []string{literal}); !hasField {
+			continue
+		}
+		var vals set
+		if i := slices.IndexFunc(inputs, func(it item) bool { return it.keyed && it.key == key }); i >= 0 {
+			vals = inputs[i].vals
+		}
+		texts = concatenated(texts, textsOf(vals))
+	}
+	return ev.strings(texts, c.expr())
+}
 
 // dynamicToken returns the type of a dynamic resource. The keywords of its own class statement give it, as in
 // class Cert(Resource, module="acme", name="Cert"), and no subclass inherits them.

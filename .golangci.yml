@@ -371,6 +371,7 @@ linters:
           <<: *internal
           files: ["**/internal/project/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/catalog/sdk
             - github.com/infra-lsp/infra-lsp/internal/filestate
             - github.com/infra-lsp/infra-lsp/internal/fserror
@@ -399,6 +400,7 @@ linters:
           <<: *internal
           files: ["**/internal/service/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
@@ -445,6 +447,7 @@ linters:
           <<: *internal
           files: ["**/internal/cli/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/doctor
             - github.com/infra-lsp/infra-lsp/internal/finding

@@ -11,8 +11,9 @@ import (
 
 // passOver warns of something that goes unchecked, so that a summary does not call the run clean.
 func (r *Run) passOver(at Place, format string, args ...any) {
-	r.partial = true
+	before := len(r.Warnings)
 	r.warn(at, format, args...)
+	r.unchecked = append(r.unchecked, r.Warnings[before:]...)
 }
 
 // reachBeyond adds to a selection the program and the stacks that its projects keep outside the named paths. A

@@ -25,6 +25,7 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 		for i, heading := range upgrade.Kinds {
 			kinds[i] = rules.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
 		}
+		r.subject = o.New
 		r.printSARIF(findings, kinds, o.Version)
 	case o.Format == "github":
 		r.printAnnotations(findings)

@@ -21,10 +21,10 @@ func (r *Run) printAnnotations(findings []Finding) {
 		}
 		r.Out.Printf("::%s %s::%s\n", level, properties, data.Replace(terminal.Line(message)))
 	}
-	for _, m := range r.Errors {
-		annotate("error", "infra-lsp", m.Place, "", m.Message)
+	for _, m := range r.messagesFromRoot() {
+		annotate(m.level, "infra-lsp", m.Place, "", m.Message.Message)
 	}
-	for _, f := range findings {
+	for _, f := range r.findingsFromRoot(findings) {
 		extent := fmt.Sprintf(",endLine=%d", f.EndLine)
 		if f.EndLine == f.Line { // GitHub takes columns only within one line
 			extent += fmt.Sprintf(",col=%d,endColumn=%d", f.Column, f.EndColumn)

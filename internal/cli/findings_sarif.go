@@ -23,11 +23,15 @@ func (r *Run) printSARIF(findings []Finding, rules []rules.Rule, version string)
 			"defaultConfiguration": object{"level": sarifLevels[rule.Severity]},
 		})
 	}
-	for _, f := range findings {
+	anywhere := r.projectPlace()
+	for _, f := range r.findingsFromRoot(findings) {
+		if f.Path == "" { // Code scanning rejects a log in which a result has no location.
+			f.Place, f.EndLine, f.EndColumn = anywhere, 1, 1
+		}
 		results = append(results, sarifResult(f))
 	}
-	for _, m := range r.Errors {
-		notification := object{"level": "error", "message": sarifMessage(m.Message)}
+	for _, m := range r.messagesFromRoot() {
+		notification := object{"level": m.level, "message": sarifMessage(m.Message.Message)}
 		if m.Path != "" {
 			notification["locations"] = []object{{"physicalLocation": object{"artifactLocation": sarifArtifact(m.Path)}}}
 		}
@@ -52,9 +56,6 @@ func sarifResult(f Finding) object {
 		"locations": []object{{"physicalLocation": object{
 			"artifactLocation": artifact, "region": sarifRegion(PlacedEdit{f.Line, f.Column, f.EndLine, f.EndColumn, ""}),
 		}}},
-	}
-	if f.Path == "" {
-		delete(result, "locations")
 	}
 	var related []object
 	for i, at := range f.Related {
@@ -83,7 +84,7 @@ func sarifResult(f Finding) object {
 }
 
 func sarifRegion(e PlacedEdit) object {
-	return object{"startLine": e.Line, "startColumn": e.Column, "endLine": e.EndLine, "endColumn": e.EndColumn}
+	return object{"startLine": max(e.Line, 1), "startColumn": max(e.Column, 1), "endLine": max(e.EndLine, 1), "endColumn": max(e.EndColumn, 1)}
 }
 
 func sarifArtifact(path string) object {

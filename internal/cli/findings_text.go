@@ -13,10 +13,24 @@ import (
 // excerptReach is how many characters of a long line are shown on each side of a finding.
 const excerptReach = 100
 
+var severityStyles = [...]terminal.Style{terminal.Red, terminal.Yellow, terminal.Cyan, terminal.Faint}
+
+func (r *Run) headline(f Finding) string {
+	label := r.Out.Paint(severityStyles[f.severity], f.Severity+"["+f.Rule+"]")
+	return r.Out.Paint(terminal.Bold, f.String()+":") + " " + label + " " + terminal.Line(f.Message)
+}
+
+// printConcise writes one line for each finding.
+func (r *Run) printConcise(findings []Finding) {
+	for _, f := range findings {
+		r.Out.Printf("%s\n", r.headline(f))
+	}
+}
+
 // printFindings writes each finding with its source line, and carets under it.
 func (r *Run) printFindings(findings []Finding) {
 	for _, f := range findings {
-		style := [...]terminal.Style{terminal.Red, terminal.Yellow, terminal.Cyan, terminal.Faint}[f.severity]
+		style := severityStyles[f.severity]
 		before, marked, after := shown(tail(f.excerpt[0])), shown(head(f.excerpt[1])), shown(head(f.excerpt[2]))
 		if len(before) > excerptReach {
 			before = append([]rune("..."), before[len(before)-excerptReach:]...)
@@ -31,8 +45,7 @@ func (r *Run) printFindings(findings []Finding) {
 			number = "-"
 		}
 		gutter := r.Out.Paint(terminal.Faint, strings.Repeat(" ", len(number))+" |")
-		r.Out.Printf("%s %s %s\n%s\n%s %s\n%s %s%s\n\n",
-			r.Out.Paint(terminal.Bold, f.String()+":"), r.Out.Paint(style, f.Severity+"["+f.Rule+"]"), terminal.Line(f.Message),
+		r.Out.Printf("%s\n%s\n%s %s\n%s %s%s\n\n", r.headline(f),
 			gutter, r.Out.Paint(terminal.Faint, number+" |"), string(before)+string(marked)+string(after),
 			gutter, strings.Repeat(" ", cells(before)), r.Out.Paint(style, strings.Repeat("^", max(1, cells(marked)))))
 	}

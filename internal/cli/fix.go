@@ -72,6 +72,7 @@ func (r *Run) plan(files []*workspace.File, o FixOptions) *service.Migration {
 		refusal := service.KeyStyleRefusal(f)
 		if refusal != nil {
 			r.fail(Place{}, "%v", refusal)
+			r.refused++
 		}
 		return refusal != nil || f.IsStack()
 	})

@@ -21,6 +21,7 @@ type fixReport struct {
 	Skipped   []skippedCall `json:"skipped"`
 	Errors    []Message     `json:"errors"`
 	Warnings  []Message     `json:"warnings"`
+	Notes     []string      `json:"notes,omitempty"` // on the project's formatter and type checker
 }
 
 type fixedFile struct {
@@ -60,6 +61,10 @@ func (r *Run) fixReport(m *service.Migration, changes []*Change, o FixOptions) *
 		}
 		report.Skipped = append(report.Skipped, call)
 	}
+	if !o.dryRun() && !o.Stdin {
+		report.Notes = formatterSteps(changes)
+	}
+	report.Notes = append(report.Notes, r.checkerNotes(changes, o)...)
 	return report
 }
 
@@ -117,6 +122,9 @@ func (r *Run) printFixSummary(report *fixReport, changes []*Change, o FixOptions
 	r.Err.Printf("%s\n", line)
 	for _, step := range r.nextSteps(report, changes, o) {
 		r.Err.Printf("%s\n", terminal.Line(step))
+	}
+	for _, note := range report.Notes {
+		r.Err.Printf("%s\n", r.Err.Paint(terminal.Yellow, terminal.Line(note)))
 	}
 }
 
@@ -188,13 +196,6 @@ func (r *Run) nextSteps(report *fixReport, changes []*Change, o FixOptions) (ste
 	if unsafe > 0 && !o.Unsafe {
 		steps = append(steps, fmt.Sprintf("--unsafe lifts the reason for %s, and may change what the program sends.", terminal.Count(unsafe, "call")))
 	}
-	if checker := unheededChecker(changes); checker != nil {
-		how := "--keys snake writes keys that it accepts"
-		if !o.dryRun() && !o.Stdin {
-			how = "`infra-lsp fix --rekey --keys snake` respells them"
-		}
-		steps = append(steps, fmt.Sprintf("%s configures %s, which rejects camelCase keys: %s.%s", r.Path(checker.File), checker.Name, how, checker.Caveat()))
-	}
 	switch {
 	case len(changes) == 0:
 	case o.dryRun():
@@ -205,12 +206,38 @@ func (r *Run) nextSteps(report *fixReport, changes []*Change, o FixOptions) (ste
 	return steps
 }
 
-// unheededChecker returns a type checker that will see camelCase keys which nobody asked for.
-func unheededChecker(changes []*Change) *project.TypeChecker {
+// formatterSteps names the formatters of the Python files that were changed, whose lines may now be too long or too short.
+func formatterSteps(changes []*Change) (steps []string) {
+	seen := map[*project.Project]bool{}
 	for _, c := range changes {
-		if p := c.File.Project; p.Settings.Keys == "" && p.TypeChecker() != nil {
-			return p.TypeChecker()
+		if p := c.File.Project; !seen[p] && c.File.Source != nil {
+			seen[p] = true
+			if command := p.Formatter(); command != "" {
+				steps = append(steps, fmt.Sprintf("Run the project's formatter, `%s`, on the changed files.", command))
+			}
 		}
 	}
-	return nil
+	slices.Sort(steps)
+	return slices.Compact(steps)
+}
+
+// checkerNotes names each type checker that will see camelCase keys which nobody asked for. It also repeats that
+// one has kept files from being converted, since a long list may stand between that error and the summary.
+func (r *Run) checkerNotes(changes []*Change, o FixOptions) (notes []string) {
+	how := "--keys snake writes keys that it accepts"
+	if !o.dryRun() && !o.Stdin {
+		how = "`infra-lsp fix --rekey --keys snake` respells them"
+	}
+	var said []string
+	for _, c := range changes {
+		if p := c.File.Project; p.Settings.Keys == "" && p.TypeChecker() != nil && !slices.Contains(said, p.TypeChecker().Name) {
+			checker := p.TypeChecker()
+			said = append(said, checker.Name)
+			notes = append(notes, fmt.Sprintf("%s configures %s, which rejects camelCase keys: %s.%s", r.Path(checker.File), checker.Name, how, checker.Caveat()))
+		}
+	}
+	if r.refused > 0 {
+		notes = append(notes, fmt.Sprintf("Left %s as before, because Pulumi runs a type checker there: choose --keys snake or --keys camel.", terminal.Count(r.refused, "file")))
+	}
+	return notes
 }

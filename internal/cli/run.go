@@ -47,8 +47,10 @@ type Run struct {
 	lines     map[string]*text.Lines // by the text
 	// missingIsMinor makes a package that is not installed a warning, for a command about another one.
 	missingIsMinor bool
-	readsBeyond    bool // loading follows a project's main and stackConfigDir out of the named paths
-	partial        bool // a warning has named something that goes unchecked
+	refused        int       // the files that fix has left for want of a key style
+	subject        string    // the path that a finding without a place is about; may be empty
+	readsBeyond    bool      // loading follows a project's main and stackConfigDir out of the named paths
+	unchecked      []Message // those of Warnings that name something that goes unchecked
 }
 
 // NewRun returns a Run for the working folder o.Dir. paths are the command's arguments: outside git, the

@@ -4,6 +4,8 @@ package doctor
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -67,6 +69,14 @@ func Text(r *service.Report) string {
 	return b.String()
 }
 
+// pairs writes each entry of a table as "key = value".
+func pairs[V any](table map[string]V) (list []string) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		list = append(list, fmt.Sprint(key, " = ", table[key]))
+	}
+	return list
+}
+
 func facts(r *service.Report) [][]string {
 	checker := "none"
 	if c := r.TypeChecker; c != nil && c.Enforced {
@@ -86,6 +96,7 @@ func facts(r *service.Report) [][]string {
 	}{
 		{"keys", []string{r.Settings.Keys}}, {"python", []string{r.Settings.Python}}, {"site-packages", r.Settings.SitePackages},
 		{"schemas", r.Settings.Schemas}, {"select", r.Settings.Select}, {"ignore", r.Settings.Ignore}, {"exclude", r.Settings.Exclude},
+		{"baseline", []string{r.Settings.Baseline}}, {"severity", pairs(r.Settings.Severity)}, {"per-file-ignores", pairs(r.Settings.PerFileIgnores)},
 	} {
 		if value := strings.Join(setting.values, ", "); value != "" {
 			rows = append(rows, []string{"Setting " + setting.name, value})

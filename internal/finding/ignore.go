@@ -36,17 +36,18 @@ func ReadIgnores(source string, comments []text.Span) (found Ignores) {
 
 // Silences reports whether a comment on the line at offset silences rule.
 func (all Ignores) Silences(offset int, rule string) bool {
-	i, found := all.find(offset)
+	i, found := all.Find(offset)
 	return found && (all[i].Rules == nil || slices.Contains(all[i].Rules, rule))
 }
 
 // OnLine reports whether the line at offset has an ignore comment, whatever rules it names.
 func (all Ignores) OnLine(offset int) bool {
-	_, found := all.find(offset)
+	_, found := all.Find(offset)
 	return found
 }
 
-func (all Ignores) find(offset int) (int, bool) {
+// Find returns the index of the comment on the line at offset.
+func (all Ignores) Find(offset int) (int, bool) {
 	return slices.BinarySearchFunc(all, offset, func(d Directive, offset int) int {
 		if d.Line.Contains(offset) {
 			return 0

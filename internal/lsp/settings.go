@@ -20,6 +20,7 @@ type settings struct {
 	initial map[string]any            // initializationOptions
 	pushed  map[string]any            // the last didChangeConfiguration
 	fetched map[string]map[string]any // workspace/configuration, by folder; "" is for all other files
+	faults  []string                  // what is wrong with them
 
 	fetches int             // counts the questions, so that only the last one's answer is used
 	settled context.Context // done when that answer is in force or overdue; nil before the first
@@ -46,7 +47,8 @@ func section(value any, bare bool) map[string]any {
 func (s *Server) reconfigure(change func()) {
 	s.update(func(st *state) {
 		change()
-		options := s.options.Workspace
+		options, before := s.options.Workspace, s.settings.faults
+		s.settings.faults = nil
 		options.Editor, options.EditorPython = s.editorSettings("")
 		options.Folders = nil
 		for _, f := range st.folders {
@@ -54,6 +56,10 @@ func (s *Server) reconfigure(change func()) {
 			options.Folders = append(options.Folders, project.Folder{Path: f.path, Editor: settings, EditorPython: interpreter})
 		}
 		s.workspace.Configure(options)
+		s.forgetMended(before, s.settings.faults)
+		for path := range s.reporter.told {
+			s.reporter.saved(path) // What the new settings break in a document's project is announced too.
+		}
 	})
 }
 
@@ -62,8 +68,18 @@ func (s *Server) editorSettings(folder string) (settings project.Settings, inter
 	settings, interpreter, problems := project.EditorSettings(s.settings.of(folder))
 	for _, problem := range problems {
 		s.warnOnce(problem.String())
+		s.settings.faults = append(s.settings.faults, problem.String())
 	}
 	return settings, interpreter
+}
+
+// forgetMended lets a fault that has been mended be shown again, should it come back.
+func (s *Server) forgetMended(before, now []string) {
+	for _, message := range before {
+		if !slices.Contains(now, message) {
+			s.said.Delete(message)
+		}
+	}
 }
 
 type didChangeConfigurationParams struct{ Settings any }

@@ -30,6 +30,9 @@ func (s *Server) reportStatus(v *view, f *file) {
 				s.warnOnce(problem)
 			}
 		}
+		if t.status != nil {
+			s.forgetMended(t.status.Problems, status.Problems)
+		}
 		t.status, t.announce = &status, false
 	})
 }

@@ -25,7 +25,9 @@ func (f *Finder) applySettings(p *Project) {
 	p.Settings = p.merged.Settings
 
 	var problems []Problem
-	p.exclude, problems = p.merged.exclude.excludeRules()
+	p.exclude, problems = p.merged.exclude.patterns("exclude", p.merged.Exclude...)
+	p.problems = append(p.problems, problems...)
+	p.perFile, problems = p.merged.perFile.perFileIgnores()
 	p.problems = append(p.problems, problems...)
 }
 
@@ -53,20 +55,23 @@ func (l layer) anchored(s *System) layer {
 	if l.Python != "" && (!isCommandName(l.Python) || s.isDir(resolve(l.Python))) {
 		l.Python = resolve(l.Python)
 	}
+	if l.Baseline != "" {
+		l.Baseline = resolve(l.Baseline)
+	}
 	l.SitePackages, l.Schemas = resolveAll(l.SitePackages), resolveAll(l.Schemas)
 	return l
 }
 
-// excludeRules reads the layer's exclude setting. People write paths there as they do for other tools,
+// patterns reads those of a setting of the layer. People write paths there as they do for other tools,
 // and git's rules would let "./old" and `old\a.py` match nothing, so those are taken as they are meant.
-func (l layer) excludeRules() (*ruleSet, []Problem) {
+func (l layer) patterns(setting string, list ...string) (*ruleSet, []Problem) {
 	var patterns []string
 	var problems []Problem
 	refuse := func(pattern, why string) {
-		message := fmt.Sprintf(`setting "exclude": %q %s`, pattern, why)
+		message := fmt.Sprintf("setting %q: %q %s", setting, pattern, why)
 		problems = append(problems, Problem{Path: l.file, Message: message, Fatal: true})
 	}
-	for _, written := range l.Exclude {
+	for _, written := range list {
 		pattern := strings.ReplaceAll(written, `\`, "/")
 		if strings.HasPrefix(pattern, "./") || strings.HasPrefix(pattern, "!./") {
 			pattern = strings.Replace(pattern, "./", "/", 1)
@@ -91,13 +96,14 @@ func isCommandName(python string) bool {
 // merged is the settings in force, with the layers behind those whose origin matters later.
 type merged struct {
 	Settings
-	environment, exclude layer
+	environment, exclude, perFile layer
+	files                         map[string]string // by the name of a setting about rules
 }
 
 // merge takes each setting from the last layer that has it. "python" and "site-packages" answer one
 // question, so they come from one layer.
 func merge(layers ...layer) merged {
-	var m merged
+	m := merged{files: map[string]string{}}
 	for _, l := range layers {
 		if l.Keys != "" {
 			m.Keys = l.Keys
@@ -109,10 +115,19 @@ func merge(layers ...layer) merged {
 			m.Schemas = l.Schemas
 		}
 		if len(l.Select) > 0 {
-			m.Select = l.Select
+			m.Select, m.files["select"] = l.Select, l.file
 		}
 		if len(l.Ignore) > 0 {
-			m.Ignore = l.Ignore
+			m.Ignore, m.files["ignore"] = l.Ignore, l.file
+		}
+		if len(l.Severity) > 0 {
+			m.Severity, m.files["severity"] = l.Severity, l.file
+		}
+		if len(l.PerFileIgnores) > 0 {
+			m.PerFileIgnores, m.perFile, m.files["per-file-ignores"] = l.PerFileIgnores, l, l.file
+		}
+		if l.Baseline != "" {
+			m.Baseline = l.Baseline
 		}
 		if l.Private != nil {
 			m.Private = l.Private

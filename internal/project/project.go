@@ -38,8 +38,9 @@ type Finder struct {
 	surveys memo.Map[Repository, *walker]
 	pythons memo.Map[string, installation]
 
-	reachers memo.Map[Repository, []*Program]
-	assumed  sync.Map // Repository → what reachers took from the Cache
+	baselines memo.Map[string, *Baseline]
+	reachers  memo.Map[Repository, []*Program]
+	assumed   sync.Map // Repository → what reachers took from the Cache
 }
 
 // NewFinder returns a Finder that has read nothing yet.
@@ -70,6 +71,7 @@ type Project struct {
 	toolchain    toolchain
 	merged       merged
 	exclude      *ruleSet
+	perFile      []perFileIgnore
 	problems     []Problem
 	environment  func() *Environment
 	importRoots  func() []string
@@ -137,6 +139,9 @@ func (f *Finder) workspaceFolderAt(d *folder) *Folder {
 
 // Environment returns the Python environment that the project's SDKs are read from. It is never nil.
 func (p *Project) Environment() *Environment { return p.environment() }
+
+// FileOf returns the file that a setting about rules comes from, or "" for a flag or the editor.
+func (p *Project) FileOf(setting string) string { return p.merged.files[setting] }
 
 // Problems returns what is wrong with the project's settings and its Pulumi.yaml.
 func (p *Project) Problems() []Problem {

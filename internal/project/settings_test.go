@@ -37,7 +37,7 @@ func TestProblems(t *testing.T) {
 	for file, want := range map[string]string{
 		"infra-lsp.toml = exlude = ['a']":                 `false unknown setting "exlude"; did you mean "exclude"?`,
 		"infra-lsp.toml = sitePackages = []":              `false unknown setting "sitePackages"; did you mean "site-packages"?`,
-		"infra-lsp.toml = colour = 1":                     `false unknown setting "colour"; the settings are exclude, ignore, keys,`,
+		"infra-lsp.toml = colour = 1":                     `false unknown setting "colour"; the settings are baseline, exclude, ignore, keys,`,
 		"infra-lsp.toml = keys = 'kebab'":                 `true setting "keys" must be "camel" or "snake", not the string "kebab"`,
 		"infra-lsp.toml = exclude = 'a'":                  `true setting "exclude" must be a list of strings, not the string "a"`,
 		"infra-lsp.toml = exclude = ['a', 1]":             `true setting "exclude" must be a list of strings`,

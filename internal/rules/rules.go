@@ -42,6 +42,7 @@ const (
 	UnknownOutput     = "unknown-output"
 	UnknownProject    = "unknown-project"
 	UnknownPath       = "unknown-path"
+	UnusedIgnore      = "unused-ignore"
 )
 
 // The rules about Python's Outputs, callbacks and constructors.
@@ -111,6 +112,7 @@ var All = []Rule{
 	{UnknownProject, finding.Warning, "A stack reference misspells the name of a project in the repository.", nil},
 	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
 	{PinMismatch, finding.Warning, "The installed version of an SDK is not one that the project asks for.", nil},
+	{UnusedIgnore, finding.Information, "An ignore comment silences nothing.", nil},
 	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
 }
 

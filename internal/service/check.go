@@ -1,42 +1,45 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
-	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
-	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 // Checked is what Check has for one file.
 type Checked struct {
 	Findings []finding.Finding // in source order
-	Fix      *Change           // with CheckOptions.Fix, the safe fixes; nil if there are none
+	Fix      *Change           // with CheckOptions.Fix, the fixes to apply; nil if there are none
+	Sole     []finding.Finding // those of Findings whose one fix is unsafe, and the only candidate
+	Accepted int               // how many findings the baseline hides
+	Stale    int               // how many of the baseline's entries for the file have no finding
 	Limits   []finding.Related // where a bound of the evaluation may have cost findings
 	Err      error             // a fault in infra-lsp that cost this file its answer
 }
 
 // CheckOptions says what Check does besides finding.
 type CheckOptions struct {
-	Fix  bool
-	Done func() // is called after each file, on any goroutine; may be nil
+	Fix        bool
+	Unsafe     bool // Fix also takes each fix that is the only candidate
+	NoBaseline bool
+	Done       func() // is called after each file, on any goroutine; may be nil
 }
 
-// Check runs the rules on files of one snapshot. Unlike an editor, it shows args-class only when that is selected.
+// Check runs the rules on files of one snapshot. Unlike an editor, it shows args-class only when that is selected
+// or given a severity.
 func Check(ctx context.Context, files []*workspace.File, o CheckOptions) ([]Checked, error) {
 	results := make([]Checked, len(files))
 	parallel.For(len(files), func(i int) {
 		if ctx.Err() == nil {
-			results[i].Err = Guard(func() { results[i] = check(files[i], o.Fix) })
+			results[i].Err = Guard(func() { results[i] = check(files[i], o) })
 		}
 		if o.Done != nil {
 			o.Done()
@@ -46,14 +49,27 @@ func Check(ctx context.Context, files []*workspace.File, o CheckOptions) ([]Chec
 	return results, ended(ctx, files)
 }
 
-func check(f *workspace.File, fix bool) Checked {
+func check(f *workspace.File, o CheckOptions) Checked {
 	found := fileFindings(f)
 	if selectsArgsClass(f) {
 		found = append(found, argsClassHints(f, argsClassCalls(f))...)
 	}
 	result := Checked{Findings: unsilenced(f, found), Limits: limits(f)}
-	if fix && f.Fault == nil {
-		if edits := safeEdits(f, result.Findings); len(edits) > 0 {
+	if all := len(result.Findings); !o.NoBaseline {
+		result.Findings, result.Stale = newFindings(f, result.Findings)
+		result.Accepted = all - len(result.Findings)
+	}
+	if f.Fault != nil {
+		return result
+	}
+	if result.Sole = withSoleFix(result.Findings); o.Fix {
+		edits := safeEdits(f, result.Findings)
+		for _, x := range result.Sole {
+			if o.Unsafe {
+				edits = withFix(edits, x.Fixes[0])
+			}
+		}
+		if len(edits) > 0 {
 			result.Fix = &Change{File: f, Edits: edits}
 		}
 	}
@@ -64,26 +80,12 @@ func argsClassCalls(f *workspace.File) []migrate.Hint {
 	return migrate.Hints(f.WithoutSchemas().Program, f.Source, editorOptions(f))
 }
 
-// reports applies "select" and "ignore". A selection of rules does not hide a missing SDK, without
-// which they would pass in silence.
-func reports(f *workspace.File, rule string) bool {
-	s := f.Project.Settings
-	selected := len(s.Select) == 0 || slices.Contains(s.Select, rule) || rule == rules.MissingSDK
-	return selected && !slices.Contains(s.Ignore, rule)
-}
-
 func selectsArgsClass(f *workspace.File) bool {
-	return slices.Contains(f.Project.Settings.Select, rules.ArgsClass) && mayHint(f)
+	s := f.Project.Settings
+	return (slices.Contains(s.Select, rules.ArgsClass) || s.Severity[rules.ArgsClass] != "") && mayHint(f)
 }
 
-func mayHint(f *workspace.File) bool { return reports(f, rules.ArgsClass) && whyNoRewrite(f) == "" }
-
-// fileFindings returns what the rules find in a file of any language, in the light of its project's pins.
-func fileFindings(f *workspace.File) []finding.Finding {
-	found := ruleFindings(f)
-	doubt(f, found)
-	return append(found, pinFindings(f)...)
-}
+func mayHint(f *workspace.File) bool { return isOn(f, rules.ArgsClass) && whyNoRewrite(f) == "" }
 
 func ruleFindings(f *workspace.File) []finding.Finding {
 	if f.IsStack() {
@@ -117,13 +119,6 @@ func keepFixesOfSDKs(f *workspace.File, found []finding.Finding) {
 	}
 }
 
-// unsilenced sorts findings, and drops those that a comment or the settings silence.
-func unsilenced(f *workspace.File, found []finding.Finding) []finding.Finding {
-	found = slices.DeleteFunc(found, func(x finding.Finding) bool { return !reports(f, x.Rule) || f.Ignores(x.Span.Start, x.Rule) })
-	slices.SortStableFunc(found, func(a, b finding.Finding) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return found
-}
-
 // argsClassHints carry no Fixes: a conversion may span files, and is worked out when it is asked for.
 func argsClassHints(f *workspace.File, hints []migrate.Hint) []finding.Finding {
 	found := make([]finding.Finding, len(hints))
@@ -136,29 +131,4 @@ func argsClassHints(f *workspace.File, hints []migrate.Hint) []finding.Finding {
 		found[i] = finding.Finding{Span: hint.Callee, Rule: rules.ArgsClass, Severity: finding.Hint, Message: message}
 	}
 	return found
-}
-
-// safeEdits makes the conversions among the findings that need no other file to change, and each
-// safe fix that does not touch an earlier edit. The next run takes up the others.
-func safeEdits(f *workspace.File, findings []finding.Finding) []text.Edit {
-	var edits []text.Edit
-	if slices.ContainsFunc(findings, func(x finding.Finding) bool { return x.Rule == rules.ArgsClass }) {
-		options := func(*index.Source) migrate.Options { return editorOptions(f) }
-		for _, plan := range migrate.Files(context.Background(), f.WithoutSchemas().Program, []*index.Source{f.Source}, options).Files {
-			edits = append(edits, plan.Edits...)
-		}
-	}
-	return withSafeFixes(edits, findings)
-}
-
-func withSafeFixes(edits []text.Edit, diagnostics []finding.Finding) []text.Edit {
-	taken := func(e text.Edit) bool {
-		return slices.ContainsFunc(edits, func(other text.Edit) bool { return e.Start <= other.End && other.Start <= e.End })
-	}
-	for _, x := range diagnostics {
-		if len(x.Fixes) > 0 && x.Fixes[0].Safe && !slices.ContainsFunc(x.Fixes[0].Edits, taken) {
-			edits = append(edits, x.Fixes[0].Edits...)
-		}
-	}
-	return edits
 }

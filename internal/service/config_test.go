@@ -60,7 +60,7 @@ func checkFolder(t *testing.T, w *workspace.Workspace, files map[string]string) 
 		if err != nil {
 			t.Fatal(err)
 		}
-		found[f] = check(f, false).Findings
+		found[f] = check(f, CheckOptions{}).Findings
 	}
 	return dir, found
 }

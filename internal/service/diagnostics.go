@@ -15,10 +15,12 @@ const limitCode = "analysis-limit"
 // Diagnostics returns what to mark in the document, in source order. A file that is not the user's
 // to work on, such as one of an SDK, has none.
 func (d *Document) Diagnostics() []finding.Finding {
+	found := slices.Clone(d.findings())
 	if d.baseline != nil && !d.outOfScope() {
-		return unsilenced(d.file, d.baseline.correct(d.findings()))
+		found = unsilenced(d.file, d.baseline.correct(found))
 	}
-	return slices.Clone(d.findings())
+	found, _ = newFindings(d.file, found)
+	return found
 }
 
 // Missing returns the imports of packages that are not installed. It evaluates nothing.

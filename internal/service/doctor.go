@@ -73,6 +73,7 @@ func Doctor(s *workspace.Snapshot, path string, files ...*workspace.File) *Repor
 		r.ProgramFile = p.Program.File
 	}
 	r.Schemas, r.Problems = s.SchemaUses(p), append(r.Problems, s.SchemaProblems(p)...)
+	r.Problems = append(r.Problems, checkProblems(s, p)...)
 	for _, pkg := range s.Catalog(p).Packages() {
 		r.Packages = append(r.Packages, DescribePackage(pkg))
 	}
@@ -92,6 +93,7 @@ func Doctor(s *workspace.Snapshot, path string, files ...*workspace.File) *Repor
 			r.Others = appendNew(r.Others, ReportProject{other.Root, other.Environment().Path})
 			r.Problems = appendNew(r.Problems, other.Problems()...)
 			r.Problems = appendNew(r.Problems, s.SchemaProblems(other)...)
+			r.Problems = appendNew(r.Problems, checkProblems(s, other)...)
 		}
 	}
 	return r

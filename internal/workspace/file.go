@@ -4,10 +4,12 @@ import (
 	"iter"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // File is a Python file or a stack's file in its project.
@@ -71,6 +73,14 @@ func (f *File) IsStack() bool { return f.Source == nil }
 
 // Ignores reports whether a comment on the line at offset silences rule.
 func (f *File) Ignores(offset int, rule string) bool { return f.ignores(offset, rule) }
+
+// IgnoreComments returns the file's ignore comments.
+func (f *File) IgnoreComments() finding.Ignores {
+	if f.Source != nil {
+		return f.Source.Ignores()
+	}
+	return finding.ReadIgnores(f.Text, yaml.Parse(f.Text).Comments)
+}
 
 // RepositorySources yields the Python files of the file's repository.
 func (f *File) RepositorySources() iter.Seq[*index.Source] {

@@ -107,6 +107,9 @@ func (s *Snapshot) Project(path string) *project.Project {
 	return s.finder.For(path)
 }
 
+// Baseline returns the file of accepted findings at an absolute path.
+func (s *Snapshot) Baseline(path string) *project.Baseline { return s.finder.Baseline(path) }
+
 // Catalog returns a project's providers, from its SDKs and its schemas.
 func (s *Snapshot) Catalog(p *project.Project) catalog.Catalog {
 	if len(p.Schemas()) == 0 {

@@ -5,8 +5,8 @@ import type { Interpreter } from './interpreter';
 
 export const section = 'infraLsp';
 
-const pathSettings = ['python', 'sitePackages', 'schemas'];
-const otherSettings = ['keys', 'select', 'ignore', 'exclude'];
+const pathSettings = ['python', 'sitePackages', 'schemas', 'baseline'];
+const otherSettings = ['keys', 'select', 'ignore', 'exclude', 'severity', 'perFileIgnores'];
 
 export type Settings = Record<string, unknown>;
 

@@ -29,6 +29,7 @@ var elsewhere = map[string]string{
 	rules.UnknownConfig: "../stack-configuration.md",
 	rules.MissingSDK:    "../configuration.md#missing-packages",
 	rules.PinMismatch:   "../configuration.md#pins",
+	rules.UnusedIgnore:  "../adopting.md#unused-ignore-comments",
 	rules.ArgsClass:     "../migration.md",
 }
 

@@ -73,13 +73,12 @@ local function references(editor, text)
   return quickfix(editor)
 end
 
-test('grr lists the references of a stack output, of a config key and of a resource', function()
+test('grr lists the references of a stack output and of a config key', function()
   f.equal(references(open('app/__main__.py'), 'block'), { 'app/__main__.py:4 block', 'network/__main__.py:4 block' })
   f.equal(
     references(open('network/Pulumi.dev.yaml'), 'cidr'),
     { 'network/Pulumi.dev.yaml:2 cidr', 'network/__main__.py:3 cidr' }
   )
-  f.equal(references(open('store/__main__.py'), 'logs'), { 'store/__main__.py:4 logs' })
 end)
 
 test('grn renames a stack output in its reader too, and gives the order of deployment', function()

@@ -110,7 +110,7 @@ func (r *Run) loadToCheck(o CheckOptions) (files []*workspace.File) {
 		if i > 0 && file.Project == files[i-1].Project {
 			continue
 		}
-		r.reportProblems(service.UnknownRules(file.Project))
+		r.reportProblems(append(service.UnknownRules(file.Project), file.Project.PinProblems()...))
 		if o.usesBaseline() {
 			r.reportProblems(service.BaselineProblems(r.Snapshot, file.Project))
 		}

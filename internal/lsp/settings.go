@@ -50,7 +50,7 @@ func (s *Server) reconfigure(change func()) {
 		options, before := s.options.Workspace, s.settings.faults
 		s.settings.faults = nil
 		options.Editor, options.EditorPython = s.editorSettings("")
-		options.Folders = nil
+		options.Folders, options.Interactive = nil, true
 		for _, f := range st.folders {
 			settings, interpreter := s.editorSettings(f.path)
 			options.Folders = append(options.Folders, project.Folder{Path: f.path, Editor: settings, EditorPython: interpreter})

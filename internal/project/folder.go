@@ -66,6 +66,7 @@ type folder struct {
 	settings   func() *settingsFile // nil when the folder has none
 	program    func() *Program      // nil when the folder has none
 	project    func() *Project
+	exclude    func() *ruleSet
 	repository func() Repository
 	isSDK      func() bool
 
@@ -93,6 +94,7 @@ func (f *Finder) folder(path string, entries []fs.DirEntry) *folder {
 		d.settings = sync.OnceValue(d.readSettings)
 		d.program = sync.OnceValue(d.readProgram)
 		d.project = sync.OnceValue(func() *Project { return f.newProject(d) })
+		d.exclude = sync.OnceValue(func() *ruleSet { return f.findExclude(d) })
 		d.repository = sync.OnceValue(func() Repository { return f.findRepository(d) })
 		d.requirements, d.dependencies = sync.OnceValue(d.readRequirements), sync.OnceValue(d.readDependencies)
 		d.isSDK = sync.OnceValue(func() bool { return s.FS.IsSDK(path) })

@@ -1,9 +1,6 @@
 package project
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // Pulumi starts at a project file, and finds the program and the stacks from there. An editor starts at one
 // of their files, so where main or stackConfigDir leads out of the project's folder, the way back is a search.
@@ -32,7 +29,7 @@ func (f *Finder) reaching(r Repository) []*Program {
 		if !ok {
 			known = reachingFolders(f.survey(r).programs)
 		}
-		f.assumed.Store(r, known)
+		f.assumed.LoadOrStore(r, known)
 		dirs := slices.Clone(known.([]string))
 		for _, workspace := range f.options.Folders {
 			dirs = append(dirs, workspace.Path)
@@ -49,8 +46,8 @@ func (f *Finder) reaching(r Repository) []*Program {
 // Outdated reports whether a later survey has found other programs that reach outside than f has assumed.
 func (f *Finder) Outdated() (outdated bool) {
 	f.assumed.Range(func(r, assumed any) bool {
-		now, _ := f.options.Cache.reaching.Load(r)
-		outdated = !slices.Equal(assumed.([]string), now.([]string))
+		now, surveyed := f.options.Cache.reaching.Load(r)
+		outdated = surveyed && !slices.Equal(assumed.([]string), now.([]string))
 		return !outdated
 	})
 	return outdated
@@ -67,6 +64,14 @@ func (f *Finder) claimant(d *folder) (found *Program) {
 	return found
 }
 
+// sharer returns a program elsewhere that runs in the folder of program, or nil. program may be nil.
+func (f *Finder) sharer(program *Program) *Program {
+	if program == nil {
+		return nil
+	}
+	return f.claimant(f.folder(program.Main, nil))
+}
+
 // owner returns the program that the files of d belong to, or nil. Those in the main folder of the nearest
 // project need no search.
 func (f *Finder) owner(d *folder) *Program {
@@ -77,11 +82,31 @@ func (f *Finder) owner(d *folder) *Program {
 		}
 	}
 	for at := range d.upward() {
-		if program := cmp.Or(at.program(), f.claimant(at)); program != nil {
+		if at.has(markProgram) {
+			break
+		}
+		if !f.maySearch(at) {
+			continue
+		}
+		if program := f.claimant(at); program != nil {
 			return program
 		}
 	}
 	return nearest
+}
+
+// maySearch reports whether to look for a claimant of d. An editor's first answer waits for a survey only if the
+// folder looks like a program's or like one for stacks. The others count once there has been a survey.
+func (f *Finder) maySearch(d *folder) bool {
+	r := d.repository()
+	if _, surveyed := f.options.Cache.reaching.Load(r); surveyed || !f.options.Interactive {
+		return true
+	}
+	if slices.ContainsFunc(f.system.names(d.path), func(name string) bool { return name == "__main__.py" || IsStackFile(name) }) {
+		return true
+	}
+	f.assumed.LoadOrStore(r, []string(nil))
+	return false
 }
 
 // homes returns the folders that may hold a project's environment, its pins and its settings, nearest first.

@@ -18,7 +18,6 @@ type Pin struct {
 	name string
 	// optional marks a pin that holds only under a marker, or for an extra or a group. Any one of those will do.
 	optional bool
-	isLock   bool
 }
 
 // pinTable has pins by the normalized names of their packages.
@@ -34,16 +33,34 @@ func (p *Project) Declares(distribution string) bool { return len(p.declared(dis
 
 // UnmetPin returns the pin that a version of a distribution lies outside of, or nil. What cannot be read pins nothing.
 func (p *Project) UnmetPin(distribution, version string) *Pin {
+	return p.unmetPins.Get([2]string{distribution, version}, func() *Pin { return p.findUnmetPin(distribution, version) })
+}
+
+func (p *Project) findUnmetPin(distribution, version string) *Pin {
 	declared := p.declared(distribution)
 	pin := unmet(declared, version)
 	// A requirements file says that the program is not installed from a lock further up.
 	if pin == nil && (len(declared) == 0 || !isRequirements(declared[0].File)) {
-		pin = unmet(p.lock()[normalizeName(distribution, "-")], version)
+		pin = unmet(p.lock().pins(distribution), version)
 	}
 	if pin != nil && pin.Line == 0 {
 		pin.Line = p.folder.system.lineOf(*pin)
 	}
 	return pin
+}
+
+// PinProblems names the files whose pins cannot be read.
+func (p *Project) PinProblems() (problems []Problem) {
+	report := func(file string, err error) {
+		if err != nil {
+			problems = append(problems, Problem{Path: file, Message: "its pins are not compared with the installed SDKs: " + err.Error()})
+		}
+	}
+	if at := slices.IndexFunc(p.homes, func(d *folder) bool { return d.has(markPyproject) }); at >= 0 {
+		report(p.homes[at].file(markPyproject), p.homes[at].pyproject().err)
+	}
+	report(p.lock().file, p.lock().err)
+	return problems
 }
 
 func isRequirements(file string) bool {
@@ -94,9 +111,6 @@ func (s *System) lineOf(pin Pin) int {
 	text, _ := s.readText(pin.File)
 	name := strings.ReplaceAll(regexp.QuoteMeta(pin.name), "-", "[-_.]+")
 	pattern := `(?im)^(?:[^#\n]*["'.]|[ \t]*)` + name + `(?:[^\w.\n-].*)?` + regexp.QuoteMeta(pin.Constraint)
-	if pin.isLock {
-		pattern = `(?im)^name = "` + name + `"\nversion = "` + regexp.QuoteMeta(strings.TrimPrefix(pin.Constraint, "=="))
-	}
 	if at := regexp.MustCompile(pattern).FindStringIndex(text); at != nil {
 		return 1 + strings.Count(text[:at[0]], "\n")
 	}
@@ -227,26 +241,4 @@ func (t pinTable) addTable(value any, base Pin) {
 			t.add(name, pin)
 		}
 	}
-}
-
-// readLock returns the versions in the toolchain's lock. A package that is not from a registry has whatever
-// version its source has by now.
-func (f *Finder) readLock(t toolchain) pinTable {
-	lock := map[string]mark{toolchainUv: markUvLock, toolchainPoetry: markPoetryLock}[t.name]
-	top := t.start.nearest(lock)
-	if top == nil {
-		return nil
-	}
-	return readCached(f, top.file(lock), func() pinTable {
-		pins := pinTable{}
-		packages, _ := f.system.readTOML(top.file(lock)).get("package").([]any)
-		for _, entry := range packages {
-			table, _ := entry.(map[string]any)
-			pkg := document{table: table}
-			if pkg.str("version") != "" && (pkg.get("source") == nil || pkg.get("source", "registry") != nil || pkg.str("source", "type") == "legacy") {
-				pins.add(pkg.str("name"), Pin{File: top.file(lock), Constraint: "==" + pkg.str("version"), optional: true, isLock: true})
-			}
-		}
-		return pins
-	})
 }

@@ -3,6 +3,7 @@
 package project
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -18,6 +19,7 @@ type Options struct {
 	Folders      []Folder // the editor's workspace folders, or those of a command
 	System       *System  // nil means Local
 	Cache        *Cache   // what earlier Finders have left; may be nil
+	Interactive  bool     // a first answer does not wait for a search that is unlikely to matter; see Outdated
 }
 
 // Folder is a workspace folder. Its settings replace the editor's in Options, which are for files
@@ -78,7 +80,9 @@ type Project struct {
 	checker      func() *TypeChecker
 	schemas      func() []SchemaFile
 	lowestPython func() int
-	lock         func() pinTable
+	lock         func() lock
+	unmetPins    memo.Map[[2]string, *Pin]
+	sharer       func() *Program
 }
 
 // For returns the project of the file at an absolute path. The file need not exist.
@@ -95,15 +99,30 @@ func (f *Finder) folderOf(path string) *folder {
 	return f.folder(f.system.dir(path), nil)
 }
 
+// isPlain reports whether nothing in a folder sets it apart from its parent.
+func (f *Finder) isPlain(d *folder) bool {
+	return d.marks&^markInherited == 0 && d.parent != nil && !d.parent.shared() && f.workspaceFolderAt(d) == nil
+}
+
+// root returns the nearest folder that is the top of something, or else d's own path.
+func (d *folder) root() string { return cmp.Or(d.nearest(markProject), d).path }
+
+// findExclude returns the exclude setting in a folder. Unlike its project, that never takes a search.
+func (f *Finder) findExclude(d *folder) *ruleSet {
+	if f.isPlain(d) {
+		return d.parent.exclude()
+	}
+	p := &Project{Root: d.root(), folder: d}
+	f.applySettings(p)
+	return p.exclude
+}
+
 func (f *Finder) newProject(d *folder) *Project {
 	program := f.owner(d)
-	if d.marks&^markInherited == 0 && d.parent != nil && !d.parent.shared() && f.workspaceFolderAt(d) == nil && d.parent.project().Program == program {
+	if f.isPlain(d) && d.parent.project().Program == program {
 		return d.parent.project()
 	}
-	p := &Project{Root: d.path, Program: program, folder: d, homes: f.homes(d, program)}
-	if top := d.nearest(markProject); top != nil {
-		p.Root = top.path
-	}
+	p := &Project{Root: d.root(), Program: program, folder: d, homes: f.homes(d, program)}
 	if program != nil && program.err != nil {
 		p.problems = append(p.problems, Problem{Path: program.File, Message: program.err.Error(), Fatal: true})
 	}
@@ -114,7 +133,8 @@ func (f *Finder) newProject(d *folder) *Project {
 	p.schemas = sync.OnceValue(func() []SchemaFile { return f.findSchemas(p) })
 	p.checker = sync.OnceValue(d.findTypeChecker)
 	p.lowestPython = sync.OnceValue(d.findLowestPython)
-	p.lock = sync.OnceValue(func() pinTable { return f.readLock(p.toolchain) })
+	p.lock = sync.OnceValue(func() lock { return f.readLock(p.toolchain) })
+	p.sharer = sync.OnceValue(func() *Program { return f.sharer(program) })
 	return p
 }
 

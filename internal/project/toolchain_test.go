@@ -74,6 +74,22 @@ func TestOwners(t *testing.T) {
 	}
 }
 
+func TestAnEditorSearchesOnlyForLikelyPrograms(t *testing.T) {
+	m := newMachine(t, "linux", "/work/.git/HEAD", "/work/app/__main__.py", "/work/lib/a.py", "/work/dev/Pulumi.yaml = main: ../app", "/work/qa/Pulumi.yaml = main: ../lib/a.py")
+	if m.finder(Options{Interactive: true}).For("/work/app/__main__.py").Program == nil {
+		t.Error("a __main__.py has no project")
+	}
+	o := Options{Interactive: true, Cache: new(Cache)}
+	first := m.finder(o)
+	p := first.For("/work/lib/a.py")
+	if first.OutOfScope("/work/dev/a.py"); p.Program != nil || first.Outdated() {
+		t.Fatal("the repository was searched")
+	}
+	if first.Files(p.Repository()); !first.Outdated() || m.finder(o).For("/work/lib/a.py").Program == nil {
+		t.Error("the project went unnoticed after a survey")
+	}
+}
+
 func TestANewOwnerIsNoticedAfterASurvey(t *testing.T) {
 	files, o := lines("/work/.git/HEAD", "/work/app/a.py"), Options{Cache: new(Cache)}
 	newMachine(t, "linux", files...).finder(o).For("/work/app/a.py")

@@ -26,6 +26,15 @@ func (p *Project) TypeChecker() *TypeChecker {
 	return p.checker()
 }
 
+// SharedTypeChecker returns the type checker that Pulumi runs for another project with the same main, or nil.
+// Unlike TypeChecker, it may have to search the repository.
+func (p *Project) SharedTypeChecker() *TypeChecker {
+	if other := p.sharer(); other != nil && other.TypeChecker != "" {
+		return &TypeChecker{Name: other.TypeChecker, File: other.File, Enforced: true}
+	}
+	return nil
+}
+
 func (d *folder) findTypeChecker() *TypeChecker {
 	checkers := []struct {
 		name  string

@@ -101,10 +101,10 @@ func (f *Finder) outOfScope(path string, d *folder, isDir bool) string {
 	if why := d.whyInstalled(); why != "" {
 		return why
 	}
-	exclude := d.project().exclude
+	exclude := d.exclude()
 	excluded := exclude.matches(f.system, path, isDir)
 	for at := range d.upward() {
-		excluded = excluded || at.parent != nil && at.parent.project().exclude.matches(f.system, at.path, true)
+		excluded = excluded || at.parent != nil && at.parent.exclude().matches(f.system, at.path, true)
 	}
 	if excluded {
 		return "is excluded by the settings"
@@ -267,7 +267,7 @@ func (w *walker) leavesOut(d *folder, child string, entry fs.DirEntry, ignores *
 	if w.everything {
 		return entry.IsDir() && entry.Name()[0] == '.' && ignores.matches(d.system, child, true)
 	}
-	return ignores.matches(d.system, child, entry.IsDir()) || d.project().exclude.matches(d.system, child, entry.IsDir())
+	return ignores.matches(d.system, child, entry.IsDir()) || d.exclude().matches(d.system, child, entry.IsDir())
 }
 
 func isToolFolder(name string) bool {

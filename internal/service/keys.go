@@ -42,6 +42,11 @@ func migrateOptions(f *workspace.File) (migrate.Options, error) {
 // KeyStyleRefusal returns the *KeyStyleError that keeps a command from migrating f, or nil.
 func KeyStyleRefusal(f *workspace.File) error {
 	_, err := keyStyle(f)
+	if err == nil && f.Project.Settings.Keys == "" {
+		if checker := f.Project.SharedTypeChecker(); checker != nil {
+			return &KeyStyleError{*checker}
+		}
+	}
 	return err
 }
 

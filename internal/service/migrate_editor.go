@@ -96,7 +96,7 @@ func (m *EditorMigration) Converted() (calls int) {
 // checker returns the type checker for whose sake snake_case was chosen, or "".
 func (m *EditorMigration) checker() string {
 	for _, c := range m.Changes {
-		if c.Converted > 0 && KeyStyleRefusal(c.File) != nil {
+		if _, refusal := keyStyle(c.File); c.Converted > 0 && refusal != nil {
 			return c.File.Project.TypeChecker().Name
 		}
 	}

@@ -99,12 +99,12 @@ var aboutVersions = []string{
 
 // doubt adds to each finding that may follow from a mismatch that it may, and keeps its fixes from being applied unasked.
 func doubt(f *workspace.File, found []finding.Finding) {
-	mismatches := sync.OnceValue(func() []Mismatch { return mismatchesOf(f.Snapshot(), f.Project) })
+	document := sync.OnceValue(func() *yaml.Node { return yaml.Parse(f.Text).Root })
 	for i, x := range found {
-		if !slices.Contains(aboutVersions, x.Rule) || len(mismatches()) == 0 {
+		if !slices.Contains(aboutVersions, x.Rule) {
 			continue
 		}
-		for _, pkg := range packagesBehind(f, x) {
+		for _, pkg := range packagesBehind(f, x, document) {
 			if m := mismatchOf(f.Project, pkg); m != nil {
 				found[i].Message += fmt.Sprintf(" This may be because %s %s is installed, while %s asks for %s.",
 					distribution(m.Import), m.Installed, filepath.Base(m.Pin.File), m.Pin.Constraint)
@@ -120,9 +120,9 @@ func doubt(f *workspace.File, found []finding.Finding) {
 
 // packagesBehind returns the SDKs that a finding may be about: the one of the code around it or around a place
 // that it relates to, or else those that its file names. A nil one stands for the pulumi package.
-func packagesBehind(f *workspace.File, x finding.Finding) (packages []*catalog.Package) {
+func packagesBehind(f *workspace.File, x finding.Finding, document func() *yaml.Node) (packages []*catalog.Package) {
 	if f.Source == nil {
-		keys := yamlKeysAt(yaml.Parse(f.Text).Root, x.Span.Start)
+		keys := yamlKeysAt(document(), x.Span.Start)
 		return slices.DeleteFunc(slices.Clone(f.Catalog().Packages()), func(pkg *catalog.Package) bool {
 			return !slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key, pkg.Name+":") })
 		})

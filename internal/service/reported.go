@@ -83,7 +83,7 @@ func UnknownRules(p *project.Project) (problems []project.Problem) {
 
 // checkProblems returns what is wrong with the settings that only bear on findings, and so stop no rewrite.
 func checkProblems(s *workspace.Snapshot, p *project.Project) []project.Problem {
-	problems := append(UnknownRules(p), BaselineProblems(s, p)...)
+	problems := slices.Concat(UnknownRules(p), p.PinProblems(), BaselineProblems(s, p))
 	for i := range problems {
 		problems[i].Fatal = false
 	}

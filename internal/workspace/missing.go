@@ -88,7 +88,7 @@ func (f *File) Gaps() (gaps []Gap) {
 	for _, ref := range f.firstImports() {
 		seemsSDK := makers[ref.Name] || ref.Name != "pulumi" && strings.Contains(ref.Name, "pulumi")
 		if seemsSDK && !project.IsSDKName(ref.Name) && f.lacks(ref.Name) {
-			message := ref.Name + " seems to make resources and is not installed, so its use is not checked."
+			message := ref.Name + " seems to make resources and is not found, so its use is not checked."
 			gaps = append(gaps, Gap{MissingImport: MissingImport{ref.Name, ref.Span, message}})
 		}
 		if pkg := f.Catalog().Package(ref.Name); pkg != nil && sdk.IsUnreadable(pkg) {

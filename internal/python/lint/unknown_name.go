@@ -28,6 +28,8 @@ func unknownNames(p *pass) {
 		var from *catalog.Module
 		if stmt.From && stmt.Level == 0 {
 			from = p.checkModulePath(stmt.Module, stmt)
+		} else if stmt.From {
+			from = sdkModule(p.r.ImportedModule(stmt))
 		}
 		for _, alias := range stmt.Names {
 			if !stmt.From {
@@ -44,9 +46,14 @@ func (p *pass) checkModulePath(path []syntax.Ident, at syntax.Node) *catalog.Mod
 	if len(path) == 0 || path[0].Text == "" {
 		return nil
 	}
-	top, _ := p.r.ModuleValues(p.r.Source(), []string{path[0].Text})[0].(eval.Member)
-	module, _ := top.Member.(*catalog.Module)
-	for _, name := range path[1:] {
+	// The SDK may be a subpackage of the program's own.
+	var module *catalog.Module
+	depth := 0
+	for module == nil && depth < len(path) {
+		depth++
+		module = sdkModule(p.r.ModuleValues(p.r.Source(), syntax.Texts(path[:depth])))
+	}
+	for _, name := range path[depth:] {
 		if module == nil {
 			break
 		}
@@ -56,6 +63,16 @@ func (p *pass) checkModulePath(path []syntax.Ident, at syntax.Node) *catalog.Mod
 			p.checkMember(parent, name, at)
 		}
 	}
+	return module
+}
+
+// sdkModule returns the module of an SDK that the likeliest of values is, or nil.
+func sdkModule(values []eval.Value) *catalog.Module {
+	if len(values) == 0 {
+		return nil
+	}
+	member, _ := values[0].(eval.Member)
+	module, _ := member.Member.(*catalog.Module)
 	return module
 }
 

@@ -43,6 +43,8 @@ const bucket = 'import pulumi\nimport pulumi_gcp as gcp\n\ngcp.storage.Bucket("l
 const test = suite({
   sdk,
   extensions: packPythonServer,
+  // The hints of ty would count as text of the line.
+  settings: { 'editor.inlayHints.enabled': 'off' },
   files: {
     'app/Pulumi.yaml': 'name: app\nruntime: python\n',
     'app/__main__.py': app('block'),

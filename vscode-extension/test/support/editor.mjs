@@ -192,7 +192,7 @@ export class Editor {
   async expectReferences(...files) {
     await eventually(async () => {
       await this.keyboard.press('Escape');
-      await this.keyboard.press('Shift+F12');
+      await this.run('Peek References');
       await this.page.locator('.reference-zone-widget .ref-tree .monaco-list-row').first().waitFor(briefly);
       assert.deepEqual(await this.peekedFiles(), files);
     });
@@ -207,9 +207,12 @@ export class Editor {
     return labels.map((parts) => parts.filter(Boolean).join('/')).sort();
   }
 
+  /** Closes the peek view, and leaves the keyboard in the editor. */
   async closePeek() {
     await this.page.locator('.reference-zone-widget').getByRole('button', { name: /^Close/ }).click();
     await this.page.locator('.reference-zone-widget').waitFor({ state: 'detached' });
+    await this.run('View: Focus Active Editor Group');
+    await this.code.locator('.monaco-editor.focused').waitFor();
   }
 
   lens(text) {

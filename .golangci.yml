@@ -207,6 +207,8 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/stack
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/urn
+            - github.com/infra-lsp/infra-lsp/internal/yaml
         python-syntax:
           <<: *internal
           files: ["**/internal/python/syntax/**", "!$test"]

@@ -3,11 +3,8 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -102,31 +99,4 @@ func (b *bench) check() {
 	work := count(len(examples)) + " examples"
 	b.section("check", `The same examples, and one more file with a misspelled keyword, which each tool must report. ty checks all of Python's
 types, and infra-lsp only what a program passes to an SDK or reads from it.`, costColumns("Files")...).addCosts(comparison{work, all})
-}
-
-// diff measures the comparison of two whole SDKs against ruff's reading of one.
-func (b *bench) diff() {
-	const oldEnv, newEnv = "gcp-9.14.0", "gcp-10.2.0"
-	env := testenv.Venv(b, newEnv)
-	dir := b.project("diff", env, nil)
-	sdk := func(env string) string { return filepath.Join(testenv.SitePackages(b, env), "pulumi_gcp") }
-	all := b.race(effort{1, 3, 8 * time.Second},
-		contender{product, func(int) (usage, error) {
-			o, err := b.execute(dir, env, b.binary, "diff", "--format", "json", sdk(oldEnv), sdk(newEnv))
-			var report struct{ Changes []struct{ Breaking bool } }
-			if err == nil && (json.Unmarshal([]byte(o.stdout), &report) != nil || !slices.Contains(report.Changes, struct{ Breaking bool }{true})) {
-				err = fmt.Errorf("%w: no breaking change between two major versions", errWrong)
-			}
-			return o.usage, err
-		}},
-		contender{"ruff", func(int) (usage, error) {
-			o, err := b.execute(dir, env, b.peer("ruff"), "check", "--no-cache", "--isolated", "--no-respect-gitignore", "--statistics", sdk(newEnv))
-			if err == nil && !strings.Contains(o.stdout, "F401") {
-				err = fmt.Errorf("%w: the SDK's unused imports are not reported", errWrong)
-			}
-			return o.usage, err
-		}})
-	const work = "gcp 9.14.0 to 10.2.0"
-	b.section("diff", `infra-lsp compares two whole SDK folders, and must find breaking changes. ruff runs ~check --no-cache --isolated --statistics~
-over the newer folder alone, and must find its unused imports.`, costColumns("SDKs")...).addCosts(comparison{work, all})
 }

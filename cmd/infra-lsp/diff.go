@@ -20,7 +20,7 @@ if any breaks. --format also takes sarif, github and markdown.`,
 		Example: `  pip download --no-deps --only-binary :all: --dest new PACKAGE==VERSION
   infra-lsp diff installed new/*.whl              what changed
   infra-lsp diff installed new/*.whl .            what it means for this program
-  infra-lsp diff installed new/*.whl . --fix      make the mechanical changes`,
+  infra-lsp diff installed new/*.whl . --fix      make the changes that have one right answer`,
 		Annotations: map[string]string{moreFormats: "sarif github markdown"},
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) < 2 {
@@ -33,9 +33,13 @@ if any breaks. --format also takes sarif, github and markdown.`,
 			if o.Fix && len(o.Paths) == 0 {
 				return usageError("--fix needs a PATH")
 			}
+			if o.Unsafe && !o.Fix {
+				return usageError("--unsafe needs --fix")
+			}
 			return exitCode(g.newRun(o.Paths).Diff(o))
 		},
 	}
-	command.Flags().BoolVar(&o.Fix, "fix", false, "rewrite the values that change between a list and an object")
+	command.Flags().BoolVar(&o.Fix, "fix", false, "make the changes that have one right answer")
+	command.Flags().BoolVar(&o.Unsafe, "unsafe", false, "with --fix, also make the changes that are only probable")
 	return command
 }

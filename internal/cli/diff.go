@@ -21,20 +21,24 @@ type DiffOptions struct {
 	Old, New string
 	Paths    []string // none means that no program is examined
 	Fix      bool
+	Unsafe   bool   // with Fix, make the probable changes too
 	Format   string // text, json, sarif, github or markdown
 	Version  string // of infra-lsp, for SARIF
 }
 
 // diffReport is the JSON of "infra-lsp diff".
 type diffReport struct {
-	Old      []service.ReportPackage `json:"old"` // several if the projects have different versions installed
-	New      service.ReportPackage   `json:"new"`
-	Changes  []upgrade.Change        `json:"changes"`
-	Findings []Finding               `json:"findings"`
-	Examined int                     `json:"examined"`
-	Fixed    []string                `json:"fixed"` // the files that --fix changed
-	Errors   []Message               `json:"errors"`
-	Warnings []Message               `json:"warnings"`
+	Old     []service.ReportPackage `json:"old"` // several if the projects have different versions installed
+	New     service.ReportPackage   `json:"new"`
+	Changes []upgrade.Change        `json:"changes"`
+	// Partial says that Changes has only those to what the program uses.
+	Partial  bool      `json:"partial"`
+	Guide    string    `json:"guide,omitempty"` // the provider's page, across a major version
+	Findings []Finding `json:"findings"`
+	Examined int       `json:"examined"`
+	Fixed    []string  `json:"fixed"` // the files that --fix changed
+	Errors   []Message `json:"errors"`
+	Warnings []Message `json:"warnings"`
 
 	hasProgram bool
 }
@@ -78,7 +82,7 @@ func (r *Run) diff(o DiffOptions, report *diffReport) bool {
 	diffs := make([]*upgrade.Diff, len(olds))
 	for i, before := range olds {
 		var err error
-		if r.during("Comparing", func() { diffs[i], err = upgrade.Compare(before, after) }); err != nil {
+		if diffs[i], err = upgrade.Between(before, after); err != nil {
 			r.fail(Place{}, "%v", err)
 			return false
 		}
@@ -89,13 +93,20 @@ func (r *Run) diff(o DiffOptions, report *diffReport) bool {
 	}
 	var impacts []service.UpgradeImpact
 	var err error
-	if r.during("Checking", func() { impacts, err = service.Upgrade(r.ctx, diffs, files) }); err != nil {
+	if r.during("Checking", func() { impacts, err = service.Upgrade(r.ctx, diffs, files, o.Unsafe) }); err != nil {
 		r.fail(Place{}, "%v", err)
 		return false
 	}
 	for i, impact := range impacts {
 		if m := impact.Missing; m != nil {
 			r.fail(r.Place(files[i].Path, files[i].Text, m.Span.Start), "not examined: its project does not have %s installed", m.Import)
+		}
+	}
+	// JSON has every change unless that takes too long. The other formats list no change where they list lines.
+	report.Partial = report.hasProgram && (o.Format != "json" || slices.ContainsFunc(diffs, (*upgrade.Diff).IsLarge))
+	for i, d := range diffs {
+		if !report.Partial {
+			r.during("Comparing", func() { diffs[i], _ = upgrade.Compare(d.Old, d.New) }) // Between has accepted them.
 		}
 	}
 	for _, release := range releases {
@@ -105,14 +116,15 @@ func (r *Run) diff(o DiffOptions, report *diffReport) bool {
 		}
 	}
 	for _, d := range diffs {
-		report.Old, report.Changes = append(report.Old, service.DescribePackage(d.Old)), append(report.Changes, d.Changes...)
-		if len(d.Unread) > 0 {
+		report.Old, report.Changes = append(report.Old, service.DescribePackage(d.Old)), append(report.Changes, d.Changes()...)
+		report.Guide = cmp.Or(report.Guide, d.RegistryPage())
+		if unread := d.Unread(); len(unread) > 0 {
 			r.fail(Place{}, "%s could not be compared, since one version's code is damaged or not the generator's; the first is %s",
-				terminal.Count(len(d.Unread), "name"), d.Unread[0])
+				terminal.Count(len(unread), "name"), unread[0])
 		}
 	}
 	report.Changes, report.Examined = upgrade.Sort(report.Changes), len(files)
-	r.placeImpacts(report, files, impacts, o.Fix)
+	r.placeImpacts(report, files, impacts, o)
 	return true
 }
 
@@ -158,12 +170,12 @@ func (r *Run) installedVersions(like *catalog.Package, paths []string) (versions
 	return versions
 }
 
-// placeImpacts adds the findings to the report. With fix, it first fixes what it can, and adds the rest.
-func (r *Run) placeImpacts(report *diffReport, files []*workspace.File, impacts []service.UpgradeImpact, fix bool) {
+// placeImpacts adds the findings to the report. With Fix, it first fixes what it can, and adds the rest.
+func (r *Run) placeImpacts(report *diffReport, files []*workspace.File, impacts []service.UpgradeImpact, o DiffOptions) {
 	var changes []*Change
 	left, written := make([][]finding.Finding, len(files)), map[*workspace.File]*Change{}
 	for i, file := range files {
-		if edits, rest := upgrade.SafeEdits(impacts[i].Findings); fix && len(edits) > 0 {
+		if edits, rest := upgrade.Edits(impacts[i].Findings, o.Unsafe); o.Fix && len(edits) > 0 {
 			// A value in one file and the keyword that takes it in another must change together.
 			changes, left[i] = append(changes, &Change{Change: service.Change{File: file, Edits: edits, Group: 1}}), rest
 		}

@@ -35,13 +35,16 @@ func (c *comment) list(heading string, items []string) {
 // hit, and otherwise the changes.
 func (d diffReport) markdown(compared bool) string {
 	var c comment
-	if compared {
-		fmt.Fprintf(&c, "## %s\n\n%s\n", prose(d.title()), strings.ToUpper(d.tally()[:1])+d.tally()[1:])
-	} else {
+	switch {
+	case !compared:
 		c.WriteString("## The versions could not be compared\n")
+	case d.hasProgram:
+		fmt.Fprintf(&c, "## %s\n\n%s\n", prose(d.title()), d.outcome())
+	default:
+		fmt.Fprintf(&c, "## %s\n\n%s\n", prose(d.title()), strings.ToUpper(d.tally()[:1])+d.tally()[1:])
 	}
-	if compared && d.hasProgram {
-		fmt.Fprintf(&c, "%s\n", d.outcome())
+	if d.Guide != "" {
+		fmt.Fprintf(&c, "\n%s <%s>\n", guideAdvice, d.Guide)
 	}
 	var errors, broken, others []string
 	for _, m := range d.Errors {

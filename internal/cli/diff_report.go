@@ -26,6 +26,11 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 			kinds[i] = rules.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
 		}
 		r.subject = o.New
+		for _, rule := range rules.All {
+			if slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.Name }) {
+				kinds = append(kinds, rule)
+			}
+		}
 		r.printSARIF(findings, kinds, o.Version)
 	case o.Format == "github":
 		r.printAnnotations(findings)
@@ -94,11 +99,17 @@ func (r *Run) printChanges(changes []upgrade.Change) {
 }
 
 func (r *Run) printDiffSummary(report diffReport) {
-	r.Err.Printf("%s\n", r.Err.Paint(terminal.Bold, report.title()+": "+report.tally()))
 	if report.hasProgram {
-		r.Err.Printf("%s\n", report.outcome())
+		r.Err.Printf("%s\n%s\n", r.Err.Paint(terminal.Bold, report.title()), report.outcome())
+	} else {
+		r.Err.Printf("%s\n", r.Err.Paint(terminal.Bold, report.title()+": "+report.tally()))
+	}
+	if report.Guide != "" {
+		r.Err.Printf("%s %s\n", guideAdvice, report.Guide)
 	}
 }
+
+const guideAdvice = "This is another major version, so the provider's upgrade guide may have steps of its own:"
 
 func countBreaking(changes []upgrade.Change) (n int) {
 	for _, c := range changes {
@@ -129,13 +140,15 @@ func (d diffReport) tally() string {
 
 // outcome says what the changes mean for the program.
 func (d diffReport) outcome() string {
-	broken, fixable := 0, 0
+	broken, fixable, probable := 0, 0, 0
 	for _, f := range d.Findings {
 		if isBreaking(f) {
 			broken++
 		}
 		if len(f.Fixes) > 0 && f.Fixes[0].Safe {
 			fixable++
+		} else if len(f.Fixes) > 0 {
+			probable++
 		}
 	}
 	var parts []string
@@ -149,6 +162,9 @@ func (d diffReport) outcome() string {
 	}
 	if fixable > 0 {
 		parts = append(parts, fmt.Sprintf("--fix mends %d of them.", fixable))
+	}
+	if probable > 0 && len(d.Fixed) == 0 { // A later run does not see into what has moved.
+		parts = append(parts, fmt.Sprintf("--fix --unsafe also makes %s.", terminal.Count(probable, "probable change")))
 	}
 	if len(d.Errors) > 0 {
 		parts = append(parts, "Not everything could be done; see the errors.")

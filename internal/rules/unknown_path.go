@@ -12,14 +12,14 @@ const (
 	hideDiffs     = "hide_diffs"
 )
 
-// pathOptions are the options that take a list of property paths.
-var pathOptions = []string{"ignore_changes", "replace_on_changes", secretOutputs, hideDiffs}
+// PathOptions are the options that take a list of property paths.
+var PathOptions = []string{"ignore_changes", "replace_on_changes", secretOutputs, hideDiffs}
 
 // unknownPaths finds ignore_changes=["node_config.disk_size_gb"], which the engine cannot match. Options
 // are often shared, so a path need suit only one of its resources.
 func unknownPaths(p *Pass) {
 	for _, resource := range p.Program.Resources {
-		for _, option := range pathOptions {
+		for _, option := range PathOptions {
 			for _, path := range OptionItems(resource, option) {
 				checkPath(p, resource, option, path)
 			}

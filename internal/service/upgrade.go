@@ -19,14 +19,16 @@ type UpgradeImpact struct {
 	Missing *workspace.MissingImport
 }
 
-// Upgrade returns the impact on each of the files of one snapshot, by the diff that starts from its
-// project's version. All diffs are of one provider.
-func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File) ([]UpgradeImpact, error) {
+// Upgrade returns the impact on each of the files of one snapshot, by the diff that starts from its project's version.
+// All diffs are of one provider. The fixes are for upgrade.Edits with the same value of unsafe.
+func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File, unsafe bool) ([]UpgradeImpact, error) {
 	type group struct {
 		diff    *upgrade.Diff
 		program *eval.Program
 	}
-	impacts, groups := make([]UpgradeImpact, len(files)), map[group][]int{}
+	var groups []group
+	var examined []int
+	impacts, members := make([]UpgradeImpact, len(files)), map[group][]int{}
 	for i, f := range files {
 		at := slices.IndexFunc(diffs, func(d *upgrade.Diff) bool { return f.Catalog().Package(d.Old.Import) == d.Old })
 		switch {
@@ -36,24 +38,35 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 					impacts[i].Missing = &missing
 				}
 			}
+			continue
 		case f.IsStack():
-			ignored := func(x finding.Finding) bool { return f.Ignores(x.Span.Start, x.Rule) }
-			impacts[i].Findings = slices.DeleteFunc(diffs[at].StackImpacts(stackOf(f)), ignored)
+			impacts[i].Findings = diffs[at].StackImpacts(stackOf(f), f.Ignores)
 		default:
 			g := group{diffs[at], f.Program}
-			groups[g] = append(groups[g], i)
+			if members[g] = append(members[g], i); len(members[g]) == 1 {
+				groups = append(groups, g)
+			}
+		}
+		// Between a schema and an SDK, the rules differ by what each source knows.
+		if diffs[at].Old.FromSchema == diffs[at].New.FromSchema {
+			examined = append(examined, i)
 		}
 	}
-	for g, members := range groups {
+	for _, g := range groups {
 		if ctx.Err() != nil {
 			break
 		}
-		sources := make([]*index.Source, len(members))
-		for n, i := range members {
+		sources := make([]*index.Source, len(members[g]))
+		for n, i := range members[g] {
 			sources[n] = files[i].Source
 		}
-		for n, found := range upgradeimpact.Files(g.diff, g.program, sources) {
-			impacts[members[n]].Findings = found
+		for n, found := range upgradeimpact.Files(g.diff, g.program, sources, unsafe) {
+			impacts[members[g][n]].Findings = found
+		}
+	}
+	if len(examined) > 0 && ctx.Err() == nil {
+		if err := addNewlyChecked(ctx, diffs[0].New, files, impacts, examined, unsafe); err != nil {
+			return nil, err
 		}
 	}
 	return impacts, ended(ctx, files)

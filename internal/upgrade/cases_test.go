@@ -17,19 +17,20 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/python/upgradeimpact"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
+	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files in testdata/upgrade")
 
-// TestCases runs testdata/upgrade. A case compares the outlines "old" and "new", or the two pinned
-// environments that "versions" names. Each line of its Python files that is affected says by what, as in
-// "#@ property-removed"; "?" marks a warning. "changes", "messages" and "fixed/NAME" are expected
-// results; a file without "fixed/NAME" must get no fix.
+// TestCases runs testdata/upgrade. A case compares the outlines "old" and "new", or the two pinned environments that
+// "versions" names, and then an SDK in them. Each line of its Python and YAML files that is affected says by what, as in
+// "#@ property-removed"; "?" marks a warning. "changes", "messages", "fixed/NAME" and "unsafe/NAME" are expected
+// results. A file without "fixed/NAME" must get no safe fix, and one without "unsafe/NAME" no other.
 func TestCases(t *testing.T) {
 	paths, _ := filepath.Glob(filepath.Join(testenv.Root(), "testdata", "upgrade", "*.txtar"))
 	if len(paths) == 0 {
@@ -45,30 +46,35 @@ func runCase(t *testing.T, path string) {
 	must(t, err)
 	parts, program := map[string]string{}, map[string]string{}
 	for _, f := range archive.Files {
-		if parts[f.Name] = string(f.Data); strings.HasSuffix(f.Name, ".py") && !strings.HasPrefix(f.Name, "fixed/") {
+		if parts[f.Name] = string(f.Data); strings.Contains(f.Name, ".") && !strings.Contains(f.Name, "/") {
 			program[f.Name] = string(f.Data)
 		}
 	}
-	var d *upgrade.Diff
-	if versions := strings.Fields(parts["versions"]); len(versions) == 2 {
-		d = compareEnvs(t, versions[0], versions[1])
+	var before, after *catalog.Package
+	got := map[string]string{}
+	if versions := strings.Fields(parts["versions"]); len(versions) == 3 {
+		before, after = evaltest.Catalog(t, versions[0]).Package(versions[2]), evaltest.Catalog(t, versions[1]).Package(versions[2])
 	} else {
-		d, err = upgrade.Compare(release(t, "1.0.0", parts["old"]).Package, release(t, "2.0.0", parts["new"]).Package)
+		before, after = release(t, "1.0.0", parts["old"]).Package, release(t, "2.0.0", parts["new"]).Package
+		d, err := upgrade.Compare(before, after)
 		must(t, err)
+		got["changes"] = describe(d.Changes())
 	}
-	got := map[string]string{"changes": describe(d.Changes)}
-	fixed := maps.Clone(program)
-	for i, found := range impacts(d, program) {
-		name := slices.Sorted(maps.Keys(program))[i]
-		checkMarkers(t, name, program[name], found)
-		got["messages"] += messages(name, program[name], found)
-		fixed[name] = applyFixes(t, program[name], found)
-		if got["fixed/"+name] = fixed[name]; fixed[name] != program[name] && parts["fixed/"+name] == "" {
-			t.Errorf("%s is changed:\n%s", name, udiff.Unified("before", "after", program[name], fixed[name]))
+	fixed, probable := maps.Clone(program), impacts(t, before, after, program, true)
+	safe := impacts(t, before, after, program, false)
+	for _, name := range slices.Sorted(maps.Keys(program)) {
+		checkMarkers(t, name, program[name], safe[name])
+		got["messages"] += messages(name, program[name], safe[name])
+		fixed[name] = applyFixes(t, name, program[name], safe[name], false)
+		got["fixed/"+name], got["unsafe/"+name] = fixed[name], applyFixes(t, name, program[name], probable[name], true)
+		for result, from := range map[string]string{"fixed/" + name: program[name], "unsafe/" + name: fixed[name]} {
+			if _, expected := parts[result]; got[result] != from && !expected {
+				t.Errorf("there is no %s:\n%s", result, udiff.Unified("before", "after", from, got[result]))
+			}
 		}
 	}
-	for _, found := range impacts(d, fixed) {
-		if edits, _ := upgrade.SafeEdits(found); len(edits) > 0 {
+	for _, found := range impacts(t, before, after, fixed, false) {
+		if edits, _ := upgrade.Edits(found, false); len(edits) > 0 {
 			t.Errorf("a second run changes more: %v", edits)
 		}
 	}
@@ -96,13 +102,25 @@ func (c alone) Package(name string) *catalog.Package {
 	return nil
 }
 
-func impacts(d *upgrade.Diff, files map[string]string) [][]finding.Finding {
-	project := evaltest.New(alone{d.Old}, files)
+func impacts(t *testing.T, before, after *catalog.Package, files map[string]string, unsafe bool) map[string][]finding.Finding {
+	t.Helper()
+	d, err := upgrade.Between(before, after)
+	must(t, err)
+	found, project := map[string][]finding.Finding{}, evaltest.New(alone{before}, files)
+	var names []string
 	var targets []*index.Source
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		targets = append(targets, project.File(name))
+		if strings.HasSuffix(name, ".py") {
+			names, targets = append(names, name), append(targets, project.File(name))
+			continue
+		}
+		file := stack.File{Text: files[name], IsManifest: name == "Pulumi.yaml", Packages: []*catalog.Package{before}}
+		found[name] = d.StackImpacts(file, func(int, string) bool { return false })
 	}
-	return upgradeimpact.Files(d, project.Program, targets)
+	for i, there := range upgradeimpact.Files(d, project.Program, targets, unsafe) {
+		found[names[i]] = there
+	}
+	return found
 }
 
 func describe(changes []upgrade.Change) string {
@@ -140,17 +158,17 @@ func messages(name, text string, found []finding.Finding) string {
 }
 
 // applyFixes also checks that the findings which are left still start at the same text.
-func applyFixes(t *testing.T, content string, found []finding.Finding) string {
+func applyFixes(t *testing.T, name, content string, found []finding.Finding, unsafe bool) string {
 	t.Helper()
-	edits, left := upgrade.SafeEdits(found)
+	edits, left := upgrade.Edits(found, unsafe)
 	fixed, err := text.Apply(content, edits)
 	must(t, err)
-	if faults := syntax.Parse(fixed).Errors; len(faults) > 0 {
-		t.Errorf("%s in:\n%s", faults[0].Message, fixed)
+	if fault := workspace.FaultIn(name, fixed); fault != nil {
+		t.Errorf("%s in:\n%s", fault.Message, fixed)
 	}
-	unfixed := slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return len(f.Fixes) > 0 && f.Fixes[0].Safe })
+	unfixed := slices.DeleteFunc(slices.Clone(found), func(f finding.Finding) bool { return upgrade.IsFixed(f, unsafe) })
 	for i, f := range left {
-		if was, is := content[unfixed[i].Span.Start:unfixed[i].Span.End], fixed[f.Span.Start:f.Span.End]; was != is {
+		if was, is := content[unfixed[i].Span.Start:unfixed[i].Span.End], fixed[f.Span.Start:f.Span.End]; was != is && unfixed[i].Rule != string(upgrade.APIChanged) {
 			t.Errorf("a finding at %q has moved to %q", was, is)
 		}
 	}
@@ -165,7 +183,7 @@ func TestSharedTypesAreComparedOnce(t *testing.T) {
 	}
 	d, err := upgrade.Compare(release(t, "1", outline+"type L60\n  leaf string\n  kept string\n").Package, release(t, "2", outline+"type L60\n  kept string\n").Package)
 	must(t, err)
-	if want := "acme.Tree.root" + strings.Repeat(".left", 60) + ".leaf"; len(d.Changes) != 1 || d.Changes[0].Name != want {
-		t.Errorf("got\n%s", describe(d.Changes))
+	if want := "acme.Tree.root" + strings.Repeat(".left", 60) + ".leaf"; len(d.Changes()) != 1 || d.Changes()[0].Name != want {
+		t.Errorf("got\n%s", describe(d.Changes()))
 	}
 }

@@ -7,6 +7,7 @@ package upgrade
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,8 +21,10 @@ type Kind string
 // The kinds of Change. The last two occur only in findings.
 const (
 	ResourceRemoved Kind = "resource-removed"
+	ResourceMoved   Kind = "resource-moved"
 	ResourceRenamed Kind = "resource-renamed"
 	FunctionRemoved Kind = "function-removed"
+	FunctionMoved   Kind = "function-moved"
 	FunctionRenamed Kind = "function-renamed"
 	PropertyRemoved Kind = "property-removed"
 	PropertyRenamed Kind = "property-renamed"
@@ -36,6 +39,7 @@ const (
 	SettingRemoved  Kind = "setting-removed"
 	SettingRenamed  Kind = "setting-renamed"
 	ClassRenamed    Kind = "class-renamed"
+	APIChanged      Kind = "api-version-changed"
 	NewlyReplacing  Kind = "newly-replacing"
 	NewlyDeprecated Kind = "newly-deprecated"
 	ResourceAdded   Kind = "resource-added"
@@ -57,8 +61,10 @@ type Heading struct {
 // Kinds lists every kind, in the order of a report.
 var Kinds = []Heading{
 	{ResourceRemoved, "Removed resources"},
+	{ResourceMoved, "Moved resources"},
 	{ResourceRenamed, "Renamed resources"},
 	{FunctionRemoved, "Removed functions"},
+	{FunctionMoved, "Moved functions"},
 	{FunctionRenamed, "Renamed functions"},
 	{PropertyRemoved, "Removed inputs"},
 	{PropertyRenamed, "Renamed inputs"},
@@ -73,6 +79,7 @@ var Kinds = []Heading{
 	{SettingRemoved, "Removed provider settings"},
 	{SettingRenamed, "Renamed provider settings"},
 	{ClassRenamed, "Renamed classes"},
+	{APIChanged, "Changed API versions"},
 	{NewlyReplacing, "Inputs that newly replace their resource"},
 	{NewlyDeprecated, "Newly deprecated"},
 	{ResourceAdded, "Added resources"},
@@ -126,6 +133,9 @@ type verdict struct {
 	note     string // the provider's own words; may be empty
 	advice   string // what to do on a line that has its impact
 	to       string
+	certain  bool // to is the one right answer
+	// formerly are the kinds by which an ignore comment may name it as well.
+	formerly []Kind
 }
 
 // sentences joins the parts that are not empty.
@@ -149,8 +159,20 @@ func deprecationNote(message string) string {
 	return "The provider says: " + strings.TrimSuffix(text, ".") + "."
 }
 
+// instruction finds a notice that says what to do.
+var instruction = regexp.MustCompile(`(?i)\b(use|using|instead|in favou?r of|replaced (by|with)|migrate|switch to)\b`)
+
+// advised returns v with the advice, unless the provider's words have an instruction of their own.
+func (v verdict) advised(advice string) verdict {
+	if !instruction.MatchString(v.note) {
+		v.advice = advice
+	}
+	return v
+}
+
 func deprecated(message string) verdict {
-	return verdict{kind: NewlyDeprecated, what: "is deprecated", note: deprecationNote(message), advice: "It still works; move off it before it is removed."}
+	v := verdict{kind: NewlyDeprecated, what: "is deprecated", note: deprecationNote(message), advice: "It still works."}
+	return v.advised("It still works; move off it before it is removed.")
 }
 
 func quoted(name string) string { return strconv.Quote(name) }

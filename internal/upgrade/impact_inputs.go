@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -21,7 +22,15 @@ type Language interface {
 
 // Impact is an Effect on an input of a program.
 type Impact struct {
+	// Finding's fixes are Safe as far as the model tells. For one of a Key, the language must also see that nothing but
+	// the provider reads the object.
 	rules.Finding
+	Effect Effect
+	// Key is the entry that the fixes change, and Owner the type that has it. Both may be nil.
+	Key   *model.Field
+	Owner *catalog.Object
+	// Replacement is a fix beyond what a rules.Change can say. It may be nil.
+	Replacement *Replacement
 	// Otherwise is the place to report at if that of the Finding is in a file that is not examined. It may be zero.
 	Otherwise model.Location
 	// Obsolete is a value that must go as a whole, so that what is in it needs no word. It may be zero.
@@ -42,9 +51,23 @@ type Reshaping struct {
 	Whole  bool
 }
 
-// Inputs returns the impacts on the inputs of programs, which must use d.Old.
+// Inputs returns the impacts on the inputs and options of programs, which must use d.Old.
 func (d *Diff) Inputs(programs []*model.Program, language Language) []Impact {
 	s := &scan{Diff: d, language: language}
+	descents := make([]*rules.Inputs, len(programs))
+	var used []catalog.Member
+	for i, program := range programs {
+		descents[i] = rules.Descend(program, rules.Options{Syntax: language})
+		for _, o := range descents[i].Objects {
+			for _, t := range o.Candidates {
+				used = append(used, cmp.Or[catalog.Member](o.Call.Member, t), t)
+			}
+		}
+	}
+	d.Use(used...)
+	d.sight(descents)
+	s.scanAPIVersions(descents)
+	s.scanPaths(programs)
 	type key struct {
 		path string
 		span text.Span
@@ -52,8 +75,7 @@ func (d *Diff) Inputs(programs []*model.Program, language Language) []Impact {
 	// One key is judged once, with all the values and all the places that it has in any program.
 	var keys []key
 	entries := map[key][]*rules.Entry{}
-	for _, program := range programs {
-		in := rules.Descend(program, rules.Options{Syntax: language})
+	for _, in := range descents {
 		for _, o := range in.Objects {
 			s.scanAbsent(o)
 		}
@@ -81,7 +103,7 @@ type scan struct {
 
 // report adds an impact. The result is good until the next report.
 func (s *scan) report(at model.Location, e Effect) *Impact {
-	s.impacts = append(s.impacts, Impact{Finding: e.At(at)})
+	s.impacts = append(s.impacts, Impact{Finding: e.At(at), Effect: e})
 	return &s.impacts[len(s.impacts)-1]
 }
 
@@ -97,17 +119,36 @@ func (s *scan) effectsOn(o *rules.Object, test func(*delta) bool) []Effect {
 	return agreed(s.pairsOfAll(fitting), test)
 }
 
-// pairsAt returns the pairs of o's one type, less those that its place rules out.
-func (s *scan) pairsAt(o *rules.Object) []*pair {
-	pairs := s.pairsOf[o.Candidates[0]]
-	if len(pairs) < 2 || o.Entry == nil {
-		return pairs
+// pairsAt returns the pairs of o's types, less those that its place rules out.
+func (d *Diff) pairsAt(o *rules.Object) (pairs []*pair) {
+	for _, link := range d.linksAt(o.Entry) {
+		if before, ok := link[0].(*catalog.Object); ok && slices.Contains(o.Candidates, before) {
+			pairs = append(pairs, d.pairs[[2]*catalog.Object{before, link[1].(*catalog.Object)}])
+		}
 	}
-	there := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return !slices.Contains(s.pairsBelow[o.Entry.Property()], p) })
-	if len(there) > 0 {
-		return there
+	if pairs == nil {
+		for _, t := range o.Candidates {
+			pairs = append(pairs, d.pairsOf[t]...)
+		}
 	}
 	return pairs
+}
+
+// linksAt returns the old and the new classes of what an entry takes. It may be nil.
+func (d *Diff) linksAt(e *rules.Entry) (links [][2]catalog.Member) {
+	if e == nil {
+		return nil
+	}
+	for _, p := range d.pairsAt(e.Owner) {
+		for _, property := range e.Properties {
+			for _, link := range p.links[property] {
+				if !slices.Contains(links, link) {
+					links = append(links, link)
+				}
+			}
+		}
+	}
+	return links
 }
 
 // scanAbsent finds the inputs that o lacks, and that are now required or have another default.
@@ -147,7 +188,7 @@ func (s *scan) scanKey(entries []*rules.Entry) {
 		}
 		for _, e := range s.effectsOnEntry(entry) {
 			if !e.Retypes() {
-				s.scanEntry(entry, e)
+				s.scanEntry(entry, entries, e)
 			} else if !retyped[e.Before] {
 				retyped[e.Before] = true
 				s.scanValues(entry, entries, e)
@@ -157,18 +198,23 @@ func (s *scan) scanKey(entries []*rules.Entry) {
 	}
 }
 
-func (s *scan) scanEntry(entry *rules.Entry, e Effect) {
+// scanEntry reports an effect on entry. entries are all that its key makes.
+func (s *scan) scanEntry(entry *rules.Entry, entries []*rules.Entry, e Effect) {
 	switch e.Kind {
 	case PropertyRemoved, SettingRemoved:
-		s.report(entry.KeyAt, e).Obsolete = entry.ValueAt
+		impact := s.report(entry.KeyAt, e)
+		if impact.Replacement = s.replacement(entry, entries, e); impact.Replacement == nil {
+			impact.Obsolete = entry.ValueAt
+		}
+		impact.Key, impact.Owner = entry.Field, entry.Owner.Candidates[0]
 	case PropertyRenamed, SettingRenamed:
 		if key := s.newKey(entry, e); key != entry.Key {
-			e.Advice = "Write " + quoted(key) + " if it means the same."
-			s.report(entry.KeyAt, e).Offer("Change to "+quoted(key), rules.RenameKey{Field: entry.Field, To: key})
+			e.Advice = "Write " + quoted(key) + unlessCertain(e)
+			s.offerKey(s.report(entry.KeyAt, e), entry, entries, e)
 		}
 	case NewlyDeprecated, NewlyReplacing:
 		if !entry.IsNull() {
-			s.report(entry.KeyAt, e)
+			s.offerKey(s.report(entry.KeyAt, e), entry, entries, e)
 		}
 	case ValueRemoved:
 		eachLiteral(entry.Values(), func(v *model.Value, literal string) {
@@ -177,6 +223,27 @@ func (s *scan) scanEntry(entry *rules.Entry, e Effect) {
 			}
 		})
 	}
+}
+
+// unlessCertain ends an instruction to use a new name.
+func unlessCertain(e Effect) string {
+	if e.Certain {
+		return "."
+	}
+	return " if it means the same."
+}
+
+// offerKey adds the fix that gives entry its new key, if it has one, and that suits all the entries.
+func (s *scan) offerKey(impact *Impact, entry *rules.Entry, entries []*rules.Entry, e Effect) {
+	key := s.newKey(entry, e)
+	if key != entry.Key && all(entries, func(other *rules.Entry) bool { return s.changesAlike(other, SameShape, key) }) {
+		impact.Key, impact.Owner = entry.Field, entry.Owner.Candidates[0]
+		impact.offer("Change to "+quoted(key), e.Certain, rules.RenameKey{Field: entry.Field, To: key})
+	}
+}
+
+func (i *Impact) offer(title string, safe bool, changes ...rules.Change) {
+	i.Fixes = append(i.Fixes, rules.Fix{Title: title, Safe: safe, Changes: changes})
 }
 
 // newKey returns the new property's name in the spelling that entry uses for the old one.
@@ -201,14 +268,14 @@ func (s *scan) scanEnumValues(entry *rules.Entry) {
 	for t.Elem != nil {
 		t = t.Elem
 	}
-	for _, alternative := range t.Alternatives() {
-		before := alternative.Enum()
-		if s.enums[before] == nil || len(s.enums[before].fates) == 0 {
+	for _, link := range s.linksAt(entry) {
+		before, isEnum := link[0].(*catalog.Enum)
+		if !isEnum {
 			continue
 		}
 		eachLiteral(entry.Values(), func(v *model.Value, literal string) {
 			for _, member := range before.Values {
-				if e, _ := s.OfEnumMember(before, member.Name); e.Kind == ValueRemoved && plainLiteral(member.Literal) == literal {
+				if e, _ := s.ofEnumMember(before, link[1], member.Name); e.Kind == ValueRemoved && plainLiteral(member.Literal) == literal {
 					e.Breaking = t.Kind == catalog.KindEnum // beside a plain string, the enum only lists the known values
 					s.reportValue(entry, v, e)
 				}

@@ -51,17 +51,25 @@ func (s *scan) scanValues(entry *rules.Entry, entries []*rules.Entry, e Effect) 
 		// What had the old shape cannot have the new one, but a scalar or a union's member may well do.
 		e.Breaking = e.Kind == ShapeChanged
 	}
-	e.Advice = adviceFor(e.Reshape)
+	e.Advice = adviceFor(e.Reshape, entry.Key, r.Key)
 	impact := s.report(entry.KeyAt, e)
-	if r.Key != entry.Key {
-		impact.Offer("Change to "+quoted(r.Key), rules.RenameKey{Field: entry.Field, To: r.Key})
-	}
-	if v := entry.Value; v.Kind == model.Number && v.Known && v.At == entry.ValueAt && e.After.Type.Kind == catalog.KindString {
-		impact.Offer("Make it a string", rules.ReplaceString{At: v.At, Text: literalOf(v)})
+	if e.Before.Type == catalog.Int && e.After.Type == catalog.String && all(entries, s.needsText) {
+		impact.Key, impact.Owner = entry.Field, r.Owner
+		if v := entry.Value; v.Known && v.At == entry.ValueAt {
+			impact.offer("Make it a string", true, rules.ReplaceString{At: v.At, Text: literalOf(v)})
+		}
+		impact.Replacement = &Replacement{AsText: true}
 	}
 	if e.Reshape != SameShape && all(entries, func(other *rules.Entry) bool { return s.changesAlike(other, e.Reshape, r.Key) }) {
 		r.Effect, impact.Reshaping = e, r
 	}
+}
+
+// needsText reports whether entry is a plain number, for a property that comes to take text.
+func (s *scan) needsText(entry *rules.Entry) bool {
+	return all(entry.Value.Cases(), func(v *model.Value) bool {
+		return v.Kind == model.Number && !v.Output && !strings.Contains(literalOf(v), ".")
+	}) && slices.ContainsFunc(s.effectsOnEntry(entry), func(e Effect) bool { return e.Retypes() && e.After.Type == catalog.String })
 }
 
 // changesAlike reports whether entry certainly has this change of shape, and can take this key.
@@ -70,17 +78,24 @@ func (s *scan) changesAlike(entry *rules.Entry, how Reshape, key string) bool {
 	if key != entry.Key && (o.Value.Field(key) != nil || len(o.Candidates) > 1 || len(s.pairsAt(o)) > 1) {
 		return false
 	}
-	return slices.ContainsFunc(s.effectsOnEntry(entry), func(e Effect) bool { return e.Reshape == how && s.newKey(entry, e) == key })
+	return slices.ContainsFunc(s.effectsOnEntry(entry), func(e Effect) bool {
+		return e.Reshape == how && s.newKey(entry, e) == key && (key == entry.Key || o.Get(e.After.Name) == nil)
+	})
 }
 
-func adviceFor(how Reshape) string {
+// adviceFor is the instruction for a value that changes its type, under a key that may change too.
+func adviceFor(how Reshape, key, newKey string) string {
+	under := ""
+	if newKey != key {
+		under = " as " + quoted(newKey)
+	}
 	switch how {
 	case ToSingle:
-		return "Pass the one element without the list, or nothing if there is none."
+		return "Pass the one element" + under + " without the list, or nothing if there is none."
 	case ToList:
-		return "Put the value in a list."
+		return "Put the value in a list" + strings.Replace(under, " as", ", under", 1) + "."
 	}
-	return "Pass a value of the new type."
+	return "Pass a value of the new type" + under + "."
 }
 
 // fit tells whether v, which is no Choice, is a value of t in the new version.

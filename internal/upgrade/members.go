@@ -4,42 +4,30 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
-// inventory is the resources, functions and enums of one version.
-type inventory struct {
-	members []catalog.Member
-	byToken map[string]catalog.Member
-}
-
-func takeInventory(p *catalog.Package) inventory {
-	inv := inventory{byToken: map[string]catalog.Member{}}
+// inventory returns the resources, functions and enums of one version.
+func inventory(p *catalog.Package) (members []catalog.Member) {
 	catalog.Walk(p, func(m catalog.Member) {
 		switch m.(type) {
 		case *catalog.Resource, *catalog.Function, *catalog.Enum:
-			if catalog.PackageOf(m) != p {
-				return
-			}
-			inv.members = append(inv.members, m)
-			if token := tokenOf(m); token != "" {
-				inv.byToken[token] = m
+			if catalog.PackageOf(m) == p {
+				members = append(members, m)
 			}
 		}
 	})
-	return inv
+	return members
 }
 
-// tokenOf returns what tells a resource or one form of a function from all others, or "".
+// tokenOf returns the token of a resource or function, or "".
 func tokenOf(m catalog.Member) string {
 	switch m := m.(type) {
 	case *catalog.Resource:
 		return m.Token
 	case *catalog.Function:
-		if m.OutputForm {
-			return m.Token + " output"
-		}
-		return m.Token + " plain"
+		return m.Token
 	}
 	return ""
 }
@@ -67,62 +55,80 @@ func namesake(p *catalog.Package, m catalog.Member) catalog.Member {
 }
 
 // match is one resource or function in both versions.
-type match struct{ before, after catalog.Member }
+type match struct {
+	before, after catalog.Member
+	moved         bool // it has another token
+	optional      bool // the old name works as well
+}
 
-// matchMembers lists the resources and functions that came, went or were renamed, and returns those
-// that both versions have.
-func (d *Diff) matchMembers(before, after inventory) (matches []match) {
-	taken := map[catalog.Member]bool{}
-	var removed, added []catalog.Member
-	for _, m := range before.members {
-		if e, ok := m.(*catalog.Enum); ok {
-			if next, ok := namesake(d.New, e).(*catalog.Enum); ok {
-				d.pairEnums(e, next)
-			}
+// matchMembers records what became of the resources and functions among members, and returns those that live on.
+func (d *Diff) matchMembers(members []catalog.Member) (matches []match) {
+	for _, m := range members {
+		if d.seen[m] || !sameSort(m, m) {
 			continue
 		}
-		if next := d.successor(m, after); next != nil {
-			matches, taken[next], d.successors[m] = append(matches, match{m, next}), true, next
-		} else if d.isAbsent(m, d.New) {
-			removed = append(removed, m)
+		d.seen[m] = true
+		if found := d.matchOf(m); found.after != nil {
+			matches, d.successors[m] = append(matches, found), found.after
+			d.compareAPIVersions(found)
+		} else if d.fates[m] == nil && d.isAbsent(m, d.New) {
+			d.settle(m, d.removal(m))
 		}
 	}
-	for _, m := range after.members {
-		if _, isEnum := m.(*catalog.Enum); !isEnum && !taken[m] && d.isAbsent(m, d.Old) {
-			added = append(added, m)
-		}
-	}
-	d.listRemovedAndAdded(removed, added)
 	return matches
 }
 
-// successor returns the new version of m, and records a change of its name or its deprecation.
-func (d *Diff) successor(m catalog.Member, after inventory) catalog.Member {
-	named, next := namesake(d.New, m), after.byToken[tokenOf(m)]
-	switch {
-	case named != nil && sameSort(m, named) && (next == nil || !d.mixed):
-		next = named
-	case next == nil:
-		return nil
-	case !d.mixed:
-		name := catalog.QualifiedName(next)
-		d.settle(m, &fate{next: next, verdict: verdict{
-			kind: kindFor(m, ResourceRenamed, FunctionRenamed), breaking: true, to: name,
-			what: "is renamed to " + name, advice: "Use that name; it stands for the same thing.",
-		}})
-		return next
+// matchOf finds the new version of m, and records a change of its name or its deprecation.
+func (d *Diff) matchOf(m catalog.Member) match {
+	named := namesake(d.New, m)
+	if _, unread := named.(*catalog.Opaque); unread {
+		return match{}
 	}
-	if message := next.Declared().Deprecated; message != "" && m.Declared().Deprecated == "" {
-		d.settle(m, &fate{verdict: deprecated(message)})
+	if named != nil && !sameSort(m, named) {
+		named = nil
 	}
-	return next
+	if named == nil || !continues(named, m) {
+		switch same := d.withToken(m); {
+		case same != nil && d.mixed:
+			named = same
+		case same != nil:
+			name := catalog.QualifiedName(same)
+			d.settle(m, &fate{next: same, verdict: verdict{
+				kind: kindFor(m, ResourceRenamed, FunctionRenamed), breaking: true, to: name, certain: true,
+				what: "is renamed to " + name, advice: "Use that name; it stands for the same thing.",
+			}})
+			return match{before: m, after: same}
+		default:
+			return d.matchMoved(m, named)
+		}
+	}
+	if message := named.Declared().Deprecated; message != "" && m.Declared().Deprecated == "" {
+		return d.matchDeprecated(m, named)
+	}
+	return match{before: m, after: named}
+}
+
+// withToken returns the member of the new version that has m's token, or nil.
+func (d *Diff) withToken(m catalog.Member) catalog.Member {
+	token := tokenOf(m)
+	_, name := catalog.SplitToken(token)
+	if isOutputForm(m) {
+		name += "_output"
+	}
+	for _, name := range []string{m.Declared().Name, name} {
+		same := d.finder.Named(name, func(next catalog.Member) bool { return token != "" && tokenOf(next) == token && sameSort(m, next) })
+		if same != nil {
+			return same[0]
+		}
+	}
+	return nil
 }
 
 // isAbsent reports whether p certainly has nothing that stands for m.
 func (d *Diff) isAbsent(m catalog.Member, p *catalog.Package) bool {
 	if _, unread := namesake(p, m).(*catalog.Opaque); unread {
 		if !d.mixed {
-			d.Unread = append(d.Unread, catalog.QualifiedName(m))
+			d.unread = append(d.unread, catalog.QualifiedName(m))
 		}
 		return false
 	}
@@ -130,30 +136,40 @@ func (d *Diff) isAbsent(m catalog.Member, p *catalog.Package) bool {
 	return !d.mixed || !isOutputForm(m) && tokenOf(m) != ""
 }
 
-func (d *Diff) listRemovedAndAdded(removed, added []catalog.Member) {
-	renames := likelyMemberRenames(removed, added)
-	renamedTo := map[catalog.Member]bool{}
-	for _, m := range removed {
-		f := &fate{verdict: verdict{
-			kind: kindFor(m, ResourceRemoved, FunctionRemoved), breaking: true, what: "is removed",
-			note: deprecationNote(m.Declared().Deprecated), advice: "Replace the call.",
-		}}
-		if f.kind == ResourceRemoved {
-			f.advice = "Replace it. Taking it out of the program deletes what it manages, so move or drop its state first."
-		}
-		if f.next = renames[m]; f.next != nil {
-			renamedTo[f.next], f.to = true, catalog.QualifiedName(f.next)
-			f.kind, f.what, f.advice = kindFor(m, ResourceRenamed, FunctionRenamed), "is removed, and probably renamed to "+f.to, "Try that name."
-			if f.kind == ResourceRenamed {
-				f.advice = "Try that name. Its type token differs, so it may need an alias or an import to keep what is deployed."
-			}
-		}
-		d.settle(m, f)
+// removal returns the fate of a member that nothing is seen to continue.
+func (d *Diff) removal(m catalog.Member) *fate {
+	v := verdict{kind: kindFor(m, ResourceRemoved, FunctionRemoved), breaking: true, what: "is removed", note: deprecationNote(m.Declared().Deprecated)}
+	next := d.likelyRename(m)
+	switch {
+	case next == nil && v.kind == FunctionRemoved:
+		return &fate{verdict: v.advised("Replace the call.")}
+	case next == nil:
+		v.advice = "Taking it out of the program deletes what it manages."
+		return &fate{verdict: v.advised("Drop it from the state before you take it out of the program, which would delete what it manages.")}
 	}
-	for _, m := range added {
-		if !renamedTo[m] && !isOutputForm(m) {
-			v := verdict{kind: kindFor(m, ResourceAdded, FunctionAdded), what: "is added"}
-			d.Changes = append(d.Changes, v.change(catalog.QualifiedName(m)))
+	v.kind, v.to, v.note = kindFor(m, ResourceRenamed, FunctionRenamed), catalog.QualifiedName(next), ""
+	v.what, v.advice = "is removed, and probably renamed to "+v.to, "Try that name."
+	if v.kind == FunctionRenamed {
+		return &fate{verdict: v, next: next}
+	}
+	// No fix offers a resource that would be created anew.
+	v.what += ", which has no alias for it and would be created anew"
+	v.advice = "Use that name with an alias for the type " + quoted(tokenOf(m)) + "."
+	return &fate{verdict: v}
+}
+
+// listAdded lists those of the new version's resources and functions that stand for none of the old one's.
+func (d *Diff) listAdded(members []catalog.Member) {
+	taken := map[string]bool{}
+	for _, next := range d.successors {
+		taken[catalog.QualifiedName(next)] = true
+	}
+	for _, f := range d.fates {
+		taken[f.to] = true
+	}
+	for _, m := range members {
+		if name := catalog.QualifiedName(m); sameSort(m, m) && !taken[name] && !sameSort(m, namesake(d.Old, m)) && d.isAbsent(m, d.Old) && !isOutputForm(m) {
+			d.changes = append(d.changes, verdict{kind: kindFor(m, ResourceAdded, FunctionAdded), what: "is added"}.change(name))
 		}
 	}
 }
@@ -162,56 +178,31 @@ func (d *Diff) listRemovedAndAdded(removed, added []catalog.Member) {
 func (d *Diff) settle(m catalog.Member, f *fate) {
 	d.fates[m] = f
 	if !isOutputForm(m) {
-		d.Changes = append(d.Changes, f.change(catalog.QualifiedName(m)))
+		d.changes = append(d.changes, f.change(catalog.QualifiedName(m)))
 	}
 }
 
-// renameClass records that the class at some place has another name in the new version, if the old
-// name is gone.
-func (d *Diff) renameClass(before, after catalog.Member, reshaped bool) {
-	name := after.Declared().Name
-	if catalog.QualifiedName(before) == catalog.QualifiedName(after) || namesake(d.New, before) != nil || d.mixed && d.hasFoldedName(before) {
-		return
+// fateOf returns what became of anything that a program can name in the old version, or nil if it stays. at is where
+// it is named, and may be zero.
+func (d *Diff) fateOf(m catalog.Member, at model.Location) *fate {
+	if catalog.PackageOf(m) != d.Old {
+		return nil
 	}
-	if known := d.fates[before]; known != nil {
-		known.mechanical = known.mechanical && known.next == after
-		return
-	}
-	if before.Declared().Module.Path != after.Declared().Module.Path {
-		name = catalog.QualifiedName(after)
-	}
-	f := &fate{next: after, mechanical: reshaped, verdict: verdict{
-		kind: ClassRenamed, breaking: true, to: catalog.QualifiedName(after), what: "is renamed to " + name, advice: "Use that name.",
-	}}
-	d.fates[before] = f
-	// Programs seldom name an output's class, and a change of shape is listed as that.
-	if o, ok := before.(*catalog.Object); !reshaped && (!ok || o.Role != catalog.Output) {
-		d.Changes = append(d.Changes, f.change(catalog.QualifiedName(before)))
-	}
-}
-
-// fateOf returns what became of anything that a program can name in the old version, or nil if it stays.
-func (d *Diff) fateOf(m catalog.Member) *fate {
-	if f := d.fates[m]; f != nil || catalog.PackageOf(m) != d.Old || d.successors[m] != nil {
-		return f
-	}
+	d.use(m)
 	switch m := m.(type) {
+	case *catalog.Resource:
+		return d.heldFate(m, at)
+	case *catalog.Function:
+		return d.fates[m]
 	case *catalog.Module:
 		// A schema says nothing of the files that an SDK is made of.
 		if moduleIn(d.New, m) == nil && (!d.mixed || d.holdsOnlyRemoved(m)) {
 			return d.gone(m)
 		}
 	case *catalog.Twin:
-		if f := d.fates[m.Of]; f != nil && f.next != nil {
-			return d.twinFate(f)
-		}
-		if !d.mixed && namesake(d.New, m) == nil || d.mixed && d.fateOf(m.Of) != nil {
-			return d.gone(m)
-		}
-	case *catalog.Object:
-		if namesake(d.New, m) == nil && (!d.mixed || len(d.pairsOf[m]) == 0 && !d.hasFoldedName(m)) {
-			return d.gone(m)
-		}
+		return d.twinFate(m)
+	case *catalog.Object, *catalog.Enum:
+		return d.classFate(m, at)
 	default:
 		if !d.mixed && namesake(d.New, m) == nil {
 			return d.gone(m)
@@ -229,23 +220,12 @@ func (d *Diff) gone(m catalog.Member) *fate {
 	return &fate{verdict: verdict{kind: NameRemoved, breaking: true, what: "is removed", advice: advice}}
 }
 
-// twinFate returns the fate of a TypedDict whose Args class has the fate f.
-func (d *Diff) twinFate(f *fate) *fate {
-	class, _ := f.next.(*catalog.Object)
-	if class == nil || class.Twin == "" {
-		return nil
-	}
-	twin := *f
-	twin.next, twin.what = class.Module.Lookup(class.Twin), "is renamed to "+class.Twin
-	return &twin
-}
-
 // holdsOnlyRemoved reports whether m has resources or functions, and all of them are gone.
 func (d *Diff) holdsOnlyRemoved(m *catalog.Module) (removed bool) {
 	for _, e := range m.Entries() {
 		if e.Kind == catalog.ResourceEntry || e.Kind == catalog.FunctionEntry {
 			member := m.Lookup(e.Name)
-			if d.successors[member] != nil {
+			if d.use(member); d.successors[member] != nil && d.fates[member] == nil {
 				return false
 			}
 			removed = removed || d.fates[member] != nil

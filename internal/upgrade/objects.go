@@ -28,19 +28,26 @@ type pair struct {
 	side          side
 	path          string // the shortest way to it
 	parent        *pair
-	shared        bool // there are other ways to it
-	unlisted      bool // its changes are listed elsewhere
-	reshaped      bool // it lies in a property that changed between a list and a single value
+	shared        bool  // there are other ways to it
+	unlisted      bool  // its changes are listed elsewhere
+	reshaped      bool  // it lies in a property that changed between a list and a single value
+	match         match // the resource or function at the start of path; zero for the settings
 	deltas        []*delta
+	// links has the old and the new class of each object and enum in a property, by the old property.
+	links map[*catalog.Property][][2]catalog.Member
 }
+
+func (p *pair) isShared() bool { return p.shared || p.parent != nil && p.parent.isShared() }
 
 // delta is a change to one property. Before is nil for a new property, and after for a removed one.
 type delta struct {
 	verdict
 	before, after *catalog.Property
 	reshape       Reshape
-	widens        bool   // the new type takes all that the old one did
-	value         string // the one that left a documented list
+	widens        bool              // the new type takes all that the old one did
+	value         string            // the one that left a documented list
+	step          *step             // what the provider's guide says of it, or nil
+	move          *catalog.Resource // see Effect.Move
 }
 
 func (d *delta) name() string {
@@ -52,18 +59,23 @@ func (d *delta) name() string {
 
 // subject names a property of p for a line that may have come to it by any way.
 func (p *pair) subject(delta *delta) string {
-	if p.shared {
+	if p.isShared() {
 		return catalog.QualifiedName(p.before) + "." + delta.name()
 	}
 	return p.path + "." + delta.name()
 }
 
 // root queues the inputs or outputs of a member for comparison. It returns nil if a version has none.
-func (d *Diff) root(before, after *catalog.Object, path string, s side) *pair {
+func (d *Diff) root(before, after *catalog.Object, path string, s side, m match) *pair {
 	if before == nil || after == nil {
 		return nil
 	}
-	return d.enqueue(&pair{before: before, after: after, path: path, side: s})
+	p := d.enqueue(&pair{before: before, after: after, path: path, side: s, match: m})
+	// Of the roots, programs name only a resource's Args class and a function's result.
+	if before.Role == catalog.ResourceInputs || before.Role == catalog.Output && before.Owner == nil && m.before != nil {
+		d.link(before, after, p, false)
+	}
+	return p
 }
 
 // enqueue returns p, or the pair of the same objects that was met before.
@@ -88,7 +100,7 @@ func (d *Diff) compareObjects(p *pair) {
 			removed = append(removed, before)
 		} else {
 			if after.Name != before.Name && !d.mixed {
-				d.addRename(p, before, after, "is renamed to ")
+				d.addRename(p, before, after, "is renamed to ", true)
 			}
 			delete(byWire, before.Wire)
 			d.compareProperties(p, before, after)
@@ -98,22 +110,37 @@ func (d *Diff) compareObjects(p *pair) {
 		added := slices.DeleteFunc(slices.Clone(p.after.Properties), func(after *catalog.Property) bool { return byWire[after.Wire] == nil })
 		d.compareRest(p, removed, added)
 	}
+	d.addGuidedDefaults(p)
+	if p.match.optional {
+		d.markMoveOnly(p)
+	}
 }
 
 // compareRest takes the properties whose wire name only one version has.
 func (d *Diff) compareRest(p *pair, removed, added []*catalog.Property) {
 	renames := d.likelyPropertyRenames(removed, added, p.side)
 	for _, before := range removed {
-		after := renames[before]
+		after, guided := renames[before], d.guide.stepFor(p, before)
 		switch namesake := p.after.ByName(before.Name); {
 		case slices.Contains(added, namesake):
 			after = namesake
-			d.addRename(p, before, after, "is sent as "+quoted(after.Wire)+", and still called ")
-		case !slices.Contains(added, after):
-			d.addRemoval(p, before)
+			d.addRename(p, before, after, "is sent as "+quoted(after.Wire)+", and still called ", true)
+		case guided.target(p) != nil:
+			if after = guided.target(p); d.reshapeOf(before.Type, after.Type, p.side) == SameShape {
+				d.addRename(p, before, after, "is renamed to ", true)
+			}
+			if !slices.Contains(added, after) {
+				d.compareTypes(p, before, after)
+				continue
+			}
+		case guided != nil || !slices.Contains(added, after):
+			d.addRemoval(p, before, guided)
 			continue
-		case !d.isPluralised(before, after, p.side):
-			d.addRename(p, before, after, "is removed, and probably renamed to ")
+		case d.isPluralised(before, after, p.side):
+		case isCertainRename(before, after):
+			d.addRename(p, before, after, "is renamed to ", true)
+		default:
+			d.addRename(p, before, after, "is removed, and probably renamed to ", false)
 		}
 		added = slices.DeleteFunc(added, func(other *catalog.Property) bool { return other == after })
 		d.compareProperties(p, before, after)
@@ -129,19 +156,38 @@ func (d *Diff) compareRest(p *pair, removed, added []*catalog.Property) {
 	}
 }
 
-func (d *Diff) addRename(p *pair, before, after *catalog.Property, what string) {
-	v := verdict{kind: renamedKinds[p.side], breaking: true, to: after.Name, what: what + quoted(after.Name), note: deprecationNote(before.Deprecated)}
+func (d *Diff) addRename(p *pair, before, after *catalog.Property, what string, certain bool) {
+	v := verdict{kind: renamedKinds[p.side], breaking: true, to: after.Name, what: what + quoted(after.Name), certain: certain}
+	v.formerly = []Kind{removedKinds[p.side]}
 	p.deltas = append(p.deltas, &delta{verdict: v, before: before, after: after})
 }
 
-func (d *Diff) addRemoval(p *pair, before *catalog.Property) {
-	v := verdict{kind: removedKinds[p.side], breaking: true, what: "is removed", note: deprecationNote(before.Deprecated), advice: "Take it out."}
-	if p.side == output {
-		v.advice = "Get the value elsewhere, or stop reading it."
-	} else if owner := p.after.Owner; owner != nil && !owner.Provider && owner.Outputs != nil && owner.Outputs.ByKey(before.Wire) != nil {
+func (d *Diff) addRemoval(p *pair, before *catalog.Property, guided *step) {
+	v := verdict{kind: removedKinds[p.side], breaking: true, what: "is removed", note: deprecationNote(before.Deprecated)}
+	owner := p.after.Owner
+	switch {
+	case guided != nil && guided.Advice != "" && (p.side != output || guided.Output):
+		v.note, v.advice = "", guided.Advice
+	case p.side == output:
+		v = v.advised("Get the value elsewhere, or stop reading it.")
+	case owner != nil && !owner.Provider && owner.Outputs != nil && owner.Outputs.ByKey(before.Wire) != nil:
 		v.what = "can no longer be set, only read"
+		fallthrough
+	default:
+		v = v.advised("Take it out.")
 	}
-	p.deltas = append(p.deltas, &delta{verdict: v, before: before})
+	p.deltas = append(p.deltas, &delta{verdict: v, before: before, step: guided})
+}
+
+// addDeprecation records a new notice, and the property to use in the old one's place if that is known.
+func (d *Diff) addDeprecation(p *pair, before, after *catalog.Property) {
+	change := &delta{verdict: deprecated(after.Deprecated), before: before, after: after}
+	if next := d.guide.stepFor(p, before).target(p); next != nil && next.Type.String() == before.Type.String() {
+		change.after, change.to, change.certain = next, next.Name, true
+	} else if next := d.namedSuccessor(p, after); next != nil && after.Wire == before.Wire {
+		change.after, change.to = next, next.Name
+	}
+	p.deltas = append(p.deltas, change)
 }
 
 func (d *Diff) compareProperties(p *pair, before, after *catalog.Property) {
@@ -152,7 +198,7 @@ func (d *Diff) compareProperties(p *pair, before, after *catalog.Property) {
 		d.compareTypes(p, before, after)
 	}
 	if after.Deprecated != "" && before.Deprecated == "" && !bare {
-		add(deprecated(after.Deprecated))
+		d.addDeprecation(p, before, after)
 	}
 	if p.side == output || bare || p.after.Role == catalog.ResourceState {
 		return

@@ -64,8 +64,8 @@ func TestWheelIsReadInPlace(t *testing.T) {
 	t.Setenv("TMPDIR", scratch)
 	d, err := compareWithFolder(t, path)
 	must(t, err)
-	if len(d.Changes) > 0 || d.New.Version != d.Old.Version {
-		t.Errorf("version %q:\n%s", d.New.Version, describe(d.Changes))
+	if len(d.Changes()) > 0 || d.New.Version != d.Old.Version {
+		t.Errorf("version %q:\n%s", d.New.Version, describe(d.Changes()))
 	}
 	beside, _ := os.ReadDir(filepath.Dir(path))
 	if temporary, _ := os.ReadDir(scratch); len(beside)+len(temporary) != 1 {

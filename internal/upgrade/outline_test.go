@@ -17,7 +17,7 @@ type object = map[string]any
 //	resource Shed                    also function, type, enum and config; "yard.Shed" is in a module
 //	  size integer required          an input that is also an output
 //	  > address []Door               only an output; "<" is only an input
-//	  wood Wood|string default="oak" the other flags are replaces, deprecated=... and doc=..., with ~ for a space
+//	  wood Wood|string default="oak" the other flags are replaces, deprecated=..., alias=... and doc=..., with ~ for a space
 func release(t *testing.T, version, outline string) *upgrade.Release {
 	t.Helper()
 	spec := object{"name": "acme", "version": version, "resources": object{}, "functions": object{}, "types": object{}}
@@ -113,6 +113,8 @@ func withFlags(spec object, flags []string) object {
 			spec["willReplaceOnChanges"] = true
 		case "deprecated":
 			spec["deprecationMessage"] = value
+		case "alias":
+			spec["aliases"] = []any{object{"type": token(value)}}
 		case "doc":
 			spec["description"] = value
 		}

@@ -23,8 +23,8 @@ func compareEnvs(t *testing.T, before, after string) *upgrade.Diff {
 		gcp := func(env string) *catalog.Package { return evaltest.Catalog(t, env).Package("pulumi_gcp") }
 		d, err := upgrade.Compare(gcp(before), gcp(after))
 		must(t, err)
-		if compared[key] = d; len(d.Unread) > 0 {
-			t.Errorf("not compared: %q", d.Unread)
+		if compared[key] = d; len(d.Unread()) > 0 {
+			t.Errorf("not compared: %q", d.Unread())
 		}
 	}
 	return compared[key]
@@ -33,7 +33,7 @@ func compareEnvs(t *testing.T, before, after string) *upgrade.Diff {
 // expect checks for changes that are given as "kind name", with "! " before a breaking one.
 func expect(t *testing.T, d *upgrade.Diff, want string) {
 	t.Helper()
-	got := "\n" + describe(d.Changes)
+	got := "\n" + describe(d.Changes())
 	for line := range strings.Lines(strings.TrimSpace(want)) {
 		if line = strings.TrimSpace(line); !strings.Contains(got, "\n"+line+": ") {
 			t.Errorf("missing: %s", line)
@@ -50,11 +50,11 @@ func TestWeeklyReleases(t *testing.T) {
 func TestGeneratorSpellingIsNoChange(t *testing.T) {
 	counts := map[upgrade.Kind]int{}
 	d := compareEnvs(t, "gcp-7.29.0", "gcp-7.30.0")
-	for _, c := range d.Changes {
+	for _, c := range d.Changes() {
 		counts[c.Kind]++
 	}
 	if counts[upgrade.ResourceAdded] != 4 || counts[upgrade.FunctionAdded] != 1 || counts[upgrade.PropertyAdded] != 11 || counts[upgrade.OutputAdded] != 2 || len(counts) != 4 {
-		t.Errorf("got\n%s", describe(d.Changes))
+		t.Errorf("got\n%s", describe(d.Changes()))
 	}
 }
 
@@ -97,7 +97,7 @@ func TestMajorReleases(t *testing.T) {
 		! type-changed gcp.storage.Bucket.retention_policy.retention_period
 		! setting-removed gcp.config.tpu_custom_endpoint
 		property-added gcp.alloydb.Cluster.deletion_protection`)
-	if i := slices.IndexFunc(d.Changes, func(c upgrade.Change) bool { return !c.Breaking }); slices.ContainsFunc(d.Changes[i:], func(c upgrade.Change) bool { return c.Breaking }) {
+	if i := slices.IndexFunc(d.Changes(), func(c upgrade.Change) bool { return !c.Breaking }); slices.ContainsFunc(d.Changes()[i:], func(c upgrade.Change) bool { return c.Breaking }) {
 		t.Error("a breaking change follows one that is not")
 	}
 }
@@ -109,8 +109,8 @@ func TestVersionAgainstItself(t *testing.T) {
 			must(t, err)
 			d, err := upgrade.Compare(evaltest.Catalog(t, env).Package("pulumi_"+name), again.Package)
 			must(t, err)
-			if len(d.Changes)+len(d.Unread) > 0 || again.Version != d.Old.Version {
-				t.Errorf("%s %s: got %q and\n%s", name, again.Version, d.Unread, describe(d.Changes))
+			if len(d.Changes())+len(d.Unread()) > 0 || again.Version != d.Old.Version {
+				t.Errorf("%s %s: got %q and\n%s", name, again.Version, d.Unread(), describe(d.Changes()))
 			}
 		}
 	}
@@ -120,17 +120,17 @@ func TestVersionAgainstItself(t *testing.T) {
 func TestSchemaAgainstSDK(t *testing.T) {
 	sdk := evaltest.Catalog(t, "current").Package("pulumi_tls")
 	path := filepath.Join(t.TempDir(), "schema.json")
-	must(t, os.WriteFile(path, []byte(`{"name": "tls",
-		"resources": {"tls:index:PrivateKey": {"requiredInputs": ["algorithm"], "inputProperties": {
+	must(t, os.WriteFile(path, []byte(`{"name": "tls", "meta": {"moduleFormat": "(.*)(?:/[^/]*)"},
+		"resources": {"tls:index/privateKey:PrivateKey": {"requiredInputs": ["algorithm"], "inputProperties": {
 			"algorithm": {"type": "string", "willReplaceOnChanges": true}, "ecdsaCurve": {"type": "string"}, "rsaBits": {"type": "boolean"}}}},
-		"functions": {"tls:index:getPublicKey": {"inputs": {"required": ["privateKeyPem"], "properties": {
+		"functions": {"tls:index/getPublicKey:getPublicKey": {"inputs": {"required": ["privateKeyPem"], "properties": {
 			"privateKeyPem": {"type": "string"}, "privateKeyOpenssh": {"type": "string", "default": "", "deprecationMessage": "Old."}}}}}}`), 0o600))
 	schema, err := upgrade.Open(path)
 	must(t, err)
 	for _, sides := range [][2]*catalog.Package{{sdk, schema.Package}, {schema.Package, sdk}} {
 		d, err := upgrade.Compare(sides[0], sides[1])
 		must(t, err)
-		changes := slices.DeleteFunc(d.Changes, func(c upgrade.Change) bool {
+		changes := slices.DeleteFunc(d.Changes(), func(c upgrade.Change) bool {
 			described := strings.HasPrefix(c.Name, "tls.PrivateKey") || strings.HasPrefix(c.Name, "tls.get_public_key")
 			return !described || c.Kind == upgrade.OutputAdded || c.Kind == upgrade.OutputRemoved
 		})

@@ -55,28 +55,33 @@ func fewOf[T any](candidates []T) []T {
 // minLikeness is the share of their properties that two objects have in common if one continues the other.
 const minLikeness = 0.7
 
-// likelyMemberRenames pairs resources and functions that have much the same properties, and either one
-// name in two modules or near names in one.
-func likelyMemberRenames(removed, added []catalog.Member) map[catalog.Member]catalog.Member {
-	byName, byModule := map[string][]catalog.Member{}, map[string][]catalog.Member{}
-	for _, m := range added {
-		name, module := suggest.Fold(m.Declared().Name), m.Declared().Module.Path
-		byName[name], byModule[module] = append(byName[name], m), append(byModule[module], m)
+// likelyRename returns the one new resource or function that has much the same properties as m, and either its name in
+// another module or a near name in the same one. It may be nil.
+func (d *Diff) likelyRename(m catalog.Member) catalog.Member {
+	isNew := func(next catalog.Member) bool {
+		return next != nil && sameSort(m, next) && namesake(d.Old, next) == nil
 	}
-	candidates := func(m catalog.Member) []catalog.Member {
-		return slices.Concat(fewOf(byName[suggest.Fold(m.Declared().Name)]), fewOf(byModule[m.Declared().Module.Path]))
+	candidates := fewOf(d.finder.Named(m.Declared().Name, isNew))
+	if module := moduleIn(d.New, m.Declared().Module); module != nil {
+		for _, e := range module.Entries() {
+			name := strings.TrimSuffix(e.Name, "_output")
+			if (e.Kind == catalog.ResourceEntry || e.Kind == catalog.FunctionEntry) &&
+				(areNear(plainName(m), name) || mentions(m.Declared().Deprecated, name)) && isNew(module.Lookup(e.Name)) {
+				candidates = append(candidates, module.Lookup(e.Name))
+			}
+		}
 	}
-	return pairOff(removed, candidates, func(before, after catalog.Member) float64 {
-		a, b := plainName(before), plainName(after)
-		if !sameSort(before, after) || !areNear(a, b) && !mentions(before.Declared().Deprecated, b) {
-			return 0
-		}
-		score := likeness(objectsOf(before), objectsOf(after))
-		if score < minLikeness {
-			return 0
-		}
-		return score
-	})
+	if best := mostAlike(m, candidates); best != nil && likeness(objectsOf(m), objectsOf(best)) >= minLikeness {
+		return best
+	}
+	return nil
+}
+
+// mostAlike returns the candidate that shares more of its properties with m than any other does, or nil.
+func mostAlike(m catalog.Member, candidates []catalog.Member) catalog.Member {
+	return pairOff([]catalog.Member{m}, func(catalog.Member) []catalog.Member { return candidates }, func(before, after catalog.Member) float64 {
+		return likeness(objectsOf(before), objectsOf(after))
+	})[m]
 }
 
 // plainName returns one name for both forms of a function.
@@ -120,7 +125,8 @@ func likeness(a, b []*catalog.Object) float64 {
 
 // The grounds for taking one property for another, weakest first.
 const (
-	nearName = iota + 1
+	sameFields = iota + 1
+	nearName
 	sameWords
 	namedInDeprecation
 	pluralised
@@ -135,15 +141,47 @@ func (d *Diff) likelyPropertyRenames(removed, added []*catalog.Property, s side)
 			return pluralised
 		case !d.areAlike(before.Type, after.Type, s):
 			return 0
-		case mentions(before.Deprecated, after.Name) || mentions(before.Deprecated, after.Wire):
+		case isNamedIn(before.Deprecated, after):
 			return namedInDeprecation
 		case hasSameWords(before, after):
 			return sameWords
 		case areNear(before.Name, after.Name):
 			return nearName
+		case hasSameFields(before, after):
+			return sameFields
 		}
 		return 0
 	})
+}
+
+// isCertainRename reports whether a likely rename has two grounds, of which one is the same description or the same fields.
+func isCertainRename(before, after *catalog.Property) bool {
+	words, fields := hasSameWords(before, after), hasSameFields(before, after)
+	return words && fields || (words || fields) && (areNear(before.Name, after.Name) || isNamedIn(before.Deprecated, after))
+}
+
+// minFields is how many properties an object must have to be known by them.
+const minFields = 3
+
+// hasSameFields reports whether both are objects, and the new one has all the properties of the old.
+func hasSameFields(before, after *catalog.Property) bool {
+	a, b := before.Type.Object(), after.Type.Object()
+	return a != nil && b != nil && len(a.Properties) >= minFields && all(a.Properties, func(p *catalog.Property) bool { return b.ByWire(p.Wire) != nil })
+}
+
+func isNamedIn(notice string, p *catalog.Property) bool {
+	return mentions(notice, p.Name) || mentions(notice, p.Wire)
+}
+
+// namedSuccessor returns the one new property of p that the notice of a deprecated one names and that has its type, or nil.
+func (d *Diff) namedSuccessor(p *pair, old *catalog.Property) *catalog.Property {
+	named := slices.DeleteFunc(slices.Clone(p.after.Properties), func(other *catalog.Property) bool {
+		return other == old || !isNamedIn(old.Deprecated, other)
+	})
+	if len(named) == 1 && p.before.ByWire(named[0].Wire) == nil && named[0].Type.String() == old.Type.String() {
+		return named[0]
+	}
+	return nil
 }
 
 // isPluralised reports whether a property changed between a list and a single value, and its name with it.

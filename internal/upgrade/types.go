@@ -78,14 +78,14 @@ func (d *Diff) pairTypes(parent *pair, via *delta, a, b *catalog.Type) {
 			d.pairTypes(parent, via, from.Elem, to.Elem)
 		case catalog.KindEnum:
 			d.pairEnums(from.Enum(), to.Enum())
-			d.renameClass(from.Enum(), to.Enum(), false)
+			d.linkBelow(parent, via.before, from.Enum(), to.Enum(), false)
 		case catalog.KindObject:
 			child := &pair{
 				before: from.Object(), after: to.Object(), side: parent.side, parent: parent,
-				path: parent.path + "." + via.before.Name, unlisted: parent.unlisted, reshaped: reshaped,
+				path: parent.path + "." + via.before.Name, unlisted: parent.unlisted, reshaped: reshaped, match: parent.match,
 			}
-			d.pairsBelow[via.before] = append(d.pairsBelow[via.before], d.enqueue(child))
-			d.renameClass(child.before, child.after, reshaped)
+			d.enqueue(child)
+			d.linkBelow(parent, via.before, child.before, child.after, reshaped)
 		}
 	}
 }

@@ -10,32 +10,30 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
 )
 
-// enumPair is what became of the members of an enum.
-type enumPair struct {
-	after *catalog.Enum
-	fates map[string]verdict // by the old member's name
-}
+// enumFates is what became of the members of an enum, by their old names.
+type enumFates map[string]verdict
 
 func (d *Diff) pairEnums(before, after *catalog.Enum) {
-	if d.enums[before] != nil {
+	key := [2]*catalog.Enum{before, after}
+	if d.enums[key] != nil {
 		return
 	}
-	p := &enumPair{after: after, fates: map[string]verdict{}}
-	d.enums[before] = p
+	fates := enumFates{}
+	d.enums[key] = fates
 	list := func(v verdict, member catalog.EnumValue) {
-		d.Changes = append(d.Changes, v.change(catalog.QualifiedName(before)+"."+member.Name))
+		d.changes = append(d.changes, v.change(catalog.QualifiedName(before)+"."+member.Name))
 	}
 	oldNames, newNames := namesByValue(before), namesByValue(after)
 	for _, member := range before.Values {
 		switch names := newNames[plainLiteral(member.Literal)]; {
 		case len(names) == 0:
-			p.fates[member.Name] = verdict{kind: ValueRemoved, breaking: true, what: "is removed (" + member.Literal + ")", advice: "Choose another value."}
+			fates[member.Name] = verdict{kind: ValueRemoved, breaking: true, what: "is removed (" + member.Literal + ")", advice: "Choose another value."}
 		case !slices.Contains(names, member.Name) && !d.mixed:
-			p.fates[member.Name] = verdict{kind: ValueRenamed, breaking: true, to: names[0], what: "is renamed to " + names[0], advice: "Use that name."}
+			fates[member.Name] = verdict{kind: ValueRenamed, breaking: true, to: names[0], certain: true, what: "is renamed to " + names[0], advice: "Use that name."}
 		default:
 			continue
 		}
-		list(p.fates[member.Name], member)
+		list(fates[member.Name], member)
 	}
 	for _, member := range after.Values {
 		if len(oldNames[plainLiteral(member.Literal)]) == 0 {

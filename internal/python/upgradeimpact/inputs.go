@@ -5,29 +5,20 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
-	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
-	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
-// inputImpacts returns the impacts on the inputs of the programs that contain the targets, by the target that each lies in.
-func inputImpacts(d *upgrade.Diff, program *eval.Program, targets []*index.Source, index map[string]int) map[string][]upgrade.Impact {
-	byTarget := make([][]*model.Program, len(targets))
-	parallel.For(len(targets), func(i int) { byTarget[i] = program.Models(targets[i]) })
-	seen := map[*model.Program]bool{}
-	models := slices.DeleteFunc(slices.Concat(byTarget...), func(m *model.Program) bool {
-		repeated := seen[m]
-		seen[m] = true
-		return repeated
-	})
+// inputImpacts returns the impacts on the inputs of the programs that contain the targets, by the file that each lies in.
+func (a *search) inputImpacts() map[string][]upgrade.Impact {
 	byPath := map[string][]upgrade.Impact{}
-	for _, found := range d.Inputs(models, language{diff: d, program: program}) {
-		if _, isTarget := index[found.At.Path]; !isTarget {
+	for _, found := range a.diff.Inputs(a.models, language{diff: a.diff, program: a.program}) {
+		if !a.isTarget(found.At.Path) {
 			found.At = found.Otherwise
 		}
 		byPath[found.At.Path] = append(byPath[found.At.Path], found)
@@ -74,10 +65,36 @@ func (s *scan) scanInputs(impacts []upgrade.Impact) {
 		if found.Obsolete.Path == found.At.Path {
 			s.obsolete = append(s.obsolete, found.Obsolete.Span)
 		}
-		if found.Reshaping == nil || !s.reshape(found.Reshaping) {
-			s.impacts = append(s.impacts, &impact{path: found.At.Path, Finding: spell.Finding(found.Finding)})
+		if found.Reshaping != nil && s.reshape(found.Reshaping) {
+			continue
 		}
+		spelled := &impact{path: found.At.Path, effect: found.Effect, Finding: spell.Finding(found.Finding)}
+		if found.Replacement != nil && len(spelled.Fixes) == 0 {
+			spelled.Fixes = s.replace(found.Key, found.Replacement)
+		}
+		if len(spelled.Fixes) > 0 && !s.isPrivate(found) {
+			spelled.Fixes[0].Safe = false
+		}
+		s.impacts = append(s.impacts, spelled)
 	}
+}
+
+// isPrivate reports whether nothing but Pulumi sees what the fix of an impact changes: a key, or else a path in a list.
+func (s *scan) isPrivate(found upgrade.Impact) bool {
+	if found.Key != nil {
+		return s.isPrivateKey(found.Key, found.Owner)
+	}
+	list, ok := spell.Node(found.At).Parent().(*syntax.Seq)
+	if !ok {
+		return false
+	}
+	if arg, ok := list.Parent().(*syntax.Arg); ok && slices.Contains(rules.PathOptions, arg.Keyword.Text) {
+		return true
+	}
+	return all(s.r.Flow(list).Escapes, func(use eval.Use) bool {
+		arg, ok := use.Node.Parent().(*syntax.Arg)
+		return ok && slices.Contains(rules.PathOptions, arg.Keyword.Text)
+	}) || len(s.r.Flow(list).Escapes) == 0
 }
 
 // scanCalls finds the calls of what is gone, whose arguments then need no word, and get_x("a", "b") where
@@ -88,7 +105,7 @@ func (s *scan) scanCalls() {
 		if callee == nil {
 			continue
 		}
-		if e, _ := s.diff.OfMember(callee.Member); e.Breaking && e.Next == nil && callee.Kind != eval.ArgsCall {
+		if e, _ := s.diff.OfMember(callee.Member); e.Breaking && !s.diff.HasSuccessor(callee.Member) && callee.Kind != eval.ArgsCall {
 			s.obsolete = append(s.obsolete, text.Span{Start: call.Lparen, End: call.End})
 		}
 		function, _ := callee.Member.(*catalog.Function)
@@ -113,7 +130,11 @@ func (s *scan) scanArgsField(e *syntax.Attribute) {
 	for _, effect := range s.diff.OfProperty(e.Attr.Text, class) {
 		switch effect.Kind {
 		case upgrade.PropertyRemoved, upgrade.PropertyRenamed, upgrade.SettingRemoved, upgrade.SettingRenamed, upgrade.ShapeChanged, upgrade.NewlyDeprecated:
-			s.report(e.Attr.Span, effect).suggest(e.Attr.Span, effect.To)
+			// The object may get its value under the old name, which the same fix would have to change.
+			effect.Certain = false
+			if found := s.report(e.Attr.Span, effect); effect.Kind != upgrade.ShapeChanged {
+				found.rename(effect.To)
+			}
 		}
 	}
 }

@@ -3,143 +3,240 @@ package upgradeimpact
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
-// scanNames finds the modules, resources, functions, classes and enum members that are gone, renamed
-// or deprecated, in imports and in expressions.
+// confidence is how sure it is that a name should become its successor.
+type confidence uint8
+
+const (
+	stays confidence = iota
+	probable
+	certain
+)
+
+// site is a place that names a member which is affected: an expression, or else an import's alias.
+type site struct {
+	mention
+	alias      *syntax.Alias
+	name       syntax.Ident
+	member     catalog.Member
+	effect     upgrade.Effect
+	confidence confidence
+}
+
+// scanNames finds the modules, resources, functions, classes and enum members that are gone, moved, renamed
+// or deprecated, in imports, expressions and quoted types.
 func (s *scan) scanNames() {
+	s.imported = map[catalog.Member]bool{}
+	var sites []*site
 	for _, stmt := range s.uses.Imports {
-		s.scanImport(stmt)
+		for _, alias := range stmt.Names {
+			if m := s.importedBy(alias); m != nil {
+				sites = s.addSite(sites, &site{mention: mention{at: alias}, alias: alias, name: alias.Path[len(alias.Path)-1], member: m})
+			}
+		}
+	}
+	for _, m := range s.mentions {
+		name, _ := lastName(m.expr)
+		if v, ok := m.value.(eval.EnumMember); ok {
+			if effect, changed := s.diff.OfEnumMember(v.Enum, v.Name, s.locate(m.expr)); changed && name.Text == v.Name {
+				s.report(name.Span, effect).rename(effect.To)
+			}
+		} else if !s.isPartOfChangedName(m) {
+			sites = s.addSite(sites, &site{mention: m, name: name, member: memberOf(m.value)})
+		}
 	}
 	for _, e := range s.uses.Reads {
-		name, ok := lastName(e)
-		if !ok {
-			continue
-		}
-		switch v := s.r.Value(e).(type) {
-		case eval.Member:
-			if !s.isPartOfGoneName(e) {
-				s.reportName(e, name, v.Member)
-			}
-		case eval.EnumMember:
-			if effect, changed := s.diff.OfEnumMember(v.Enum, v.Name); changed && name.Text == v.Name {
-				s.report(name.Span, effect).suggest(name.Span, effect.To)
-			}
-		}
 		if attribute, ok := e.(*syntax.Attribute); ok {
 			s.scanSetting(attribute)
 			s.scanArgsField(attribute)
 		}
 	}
+	holdArguments(sites)
+	s.reportSites(sites)
 }
 
-func lastName(e syntax.Expr) (syntax.Ident, bool) {
-	switch e := e.(type) {
-	case *syntax.Name:
-		return syntax.Ident{Span: e.Span, Text: e.Text}, true
-	case *syntax.Attribute:
-		return e.Attr, true
+func (s *scan) locate(e syntax.Expr) model.Location {
+	return model.Location{Path: s.r.Source().Path, Span: e.Range()}
+}
+
+// addSite adds n if its member is affected, and a name of the program's own only if an import gives it that.
+func (s *scan) addSite(sites []*site, n *site) []*site {
+	var at model.Location
+	if n.expr != nil {
+		at = s.locate(n.expr)
 	}
-	return syntax.Ident{}, false
+	var changed bool
+	if n.effect, changed = s.diff.OfMemberAt(n.member, at); !changed || n.effect.Breaking && s.uses.IsExpectedToFail(n.at, n.name.Text) {
+		return sites
+	}
+	switch direct := s.isDirect(n); {
+	case !direct && n.name.Text != n.member.Declared().Name:
+		return sites
+	case !direct:
+		found := s.report(n.name.Span, n.effect)
+		if found.isName = true; n.effect.Next != nil {
+			found.passedOn = n.member
+		}
+		return sites
+	case n.effect.Next == nil || s.isSilenced(n.name.Span, n.effect):
+	case n.effect.Certain:
+		n.confidence = certain
+	default:
+		n.confidence = probable
+	}
+	if n.effect.Next != nil {
+		s.imported[n.member] = true
+	}
+	return append(sites, n)
 }
 
-// isPartOfGoneName reports whether e is the module in module.Class, and the class is reported.
-func (s *scan) isPartOfGoneName(e syntax.Expr) bool {
-	parent, ok := e.Parent().(*syntax.Attribute)
-	if !ok {
+// isDirect reports whether a site takes its name from the SDK, and not from a variable or another file of the program.
+func (s *scan) isDirect(n *site) bool {
+	switch e := n.expr.(type) {
+	case *syntax.Attribute:
+		return memberOf(s.valueOf(e.Value, scopeNode(e.Value, n.mention))) != nil
+	case *syntax.Name:
+		binds := s.r.Source().BindingAt(e.Text, n.at).Binds
+		if len(binds) == 0 {
+			return slices.ContainsFunc(s.r.Source().StarImports(), func(star *syntax.Import) bool {
+				module, _ := only(s.r.ImportedModule(star)).(*catalog.Module)
+				return module != nil && module.Lookup(e.Text) == n.member
+			})
+		}
+		return all(binds, s.isFromSDK)
+	}
+	return s.isFromSDK(n.alias)
+}
+
+// scopeNode returns the node of the tree at which part, which is in the expression of m, stands.
+func scopeNode(part syntax.Expr, m mention) syntax.Node {
+	if syntax.Node(m.expr) == m.at {
+		return part
+	}
+	return m.at
+}
+
+// isPartOfChangedName reports whether m is the module in module.Class, and the class is reported.
+func (s *scan) isPartOfChangedName(m mention) bool {
+	parent, ok := m.expr.Parent().(*syntax.Attribute)
+	if _, isModule := memberOf(m.value).(*catalog.Module); !ok || !isModule {
 		return false
 	}
-	m, ok := s.r.Value(parent).(eval.Member)
-	return ok && s.isGone(m.Member)
-}
-
-func (s *scan) isGone(m catalog.Member) bool {
-	e, _ := s.diff.OfMember(m)
+	inner := memberOf(s.valueOf(parent, scopeNode(parent, m)))
+	if inner == nil {
+		return false
+	}
+	e, _ := s.diff.OfMemberAt(inner, s.locate(parent))
 	return e.Breaking
 }
 
-func (s *scan) scanImport(stmt *syntax.Import) {
-	if stmt.From && len(stmt.Module) > 0 {
-		if m, ok := only(s.r.ImportedModule(stmt)); ok && s.reportName(stmt, stmt.Module[len(stmt.Module)-1], m) {
-			return
+// holdArguments makes the classes in the call of a resource or function as sure to move as that is.
+func holdArguments(sites []*site) {
+	for _, callee := range sites {
+		call, ok := callee.at.Parent().(*syntax.Call)
+		if !ok || callee.confidence == certain || callee.effect.Kind != upgrade.ResourceMoved && callee.effect.Kind != upgrade.FunctionMoved {
+			continue
 		}
-	}
-	for _, alias := range stmt.Names {
-		values := s.r.ImportValues(alias)
-		if !stmt.From {
-			path := make([]string, len(alias.Path))
-			for i, name := range alias.Path {
-				path[i] = name.Text
+		for _, n := range sites {
+			if n.effect.Kind == upgrade.ClassRenamed && call.Covers(n.name.Span) {
+				n.confidence = min(n.confidence, callee.confidence)
 			}
-			values = s.r.ModuleValues(s.r.Source(), path)
-		}
-		if m, ok := only(values); ok && len(alias.Path) > 0 && s.isGone(m) {
-			s.reportName(alias, alias.Path[len(alias.Path)-1], m)
 		}
 	}
 }
 
-func only(values []eval.Value) (catalog.Member, bool) {
-	if len(values) != 1 {
-		return nil, false
+// reportSites reports each site with its fix. Where an import is mended, the name that it binds needs no other word.
+func (s *scan) reportSites(sites []*site) {
+	plans := map[confidence]*plan{probable: s.plan(sites, probable)}
+	if plans[certain] = plans[probable]; !s.unsafe && slices.ContainsFunc(sites, func(n *site) bool { return n.confidence == probable }) {
+		plans[certain] = s.plan(sites, certain)
 	}
-	m, ok := values[0].(eval.Member)
-	return m.Member, ok
-}
-
-// reportName reports whether name, which stands for m, is affected. A name that the program gave m is not.
-func (s *scan) reportName(n syntax.Node, name syntax.Ident, m catalog.Member) bool {
-	e, changed := s.diff.OfMember(m)
-	if !changed || name.Text != m.Declared().Name || e.Breaking && s.uses.IsExpectedToFail(n, name.Text) {
-		return false
-	}
-	found := s.report(name.Span, e)
-	if e.Next != nil && e.Next.Declared().Module.Path == m.Declared().Module.Path {
-		to := e.Next.Declared().Name
-		found.offer("Change to "+strconv.Quote(to), e.Mechanical && s.canRename(n, name.Text, to), text.Edit{Span: name.Span, Text: to})
-	}
-	return true
-}
-
-// canRename reports whether a class can take its new name at n, and at all that is bound with n.
-func (s *scan) canRename(n syntax.Node, from, to string) bool {
-	source := s.r.Source()
-	if attribute, ok := n.(*syntax.Attribute); ok {
-		_, inSDK := s.r.Value(attribute.Value).(eval.Member)
-		return inSDK
-	}
-	fromSDK := func(bind syntax.Node) bool {
-		alias, ok := bind.(*syntax.Alias)
-		if !ok {
-			return false
+	for _, n := range sites {
+		edits, sure := plans[certain].editsFor(n)
+		if edits == nil {
+			edits, sure = plans[probable].editsFor(n)
 		}
-		_, inSDK := only(s.r.ImportedModule(alias.Parent().(*syntax.Import)))
-		return inSDK
+		span, effect := n.name.Span, n.effect
+		switch _, isModule := n.member.(*catalog.Module); {
+		case n.alias == nil && n.name.Text != n.member.Declared().Name && !plans[probable].rewrites(n):
+			continue
+		case n.alias != nil && effect.Kind == upgrade.NewlyDeprecated:
+			continue
+		case isModule && edits != nil:
+			effect.Advice = "Import the module that its members have moved to."
+		case n.alias != nil && edits != nil && n.confidence != certain:
+			effect.Advice = "Import what its uses become."
+		case n.alias != nil && effect.Kind != upgrade.ClassRenamed && !effect.Breaking && edits == nil:
+			continue // it still works, and its uses are reported
+		}
+		found := s.report(span, effect)
+		if found.isName = true; edits != nil {
+			title := "Change the import"
+			if n.alias == nil {
+				title = "Change to " + strconv.Quote(plans[probable].spellings[n])
+			}
+			found.offer(title, sure == certain, edits...)
+		}
 	}
-	if alias, ok := n.(*syntax.Alias); ok && alias.As.Text != "" {
-		return fromSDK(alias)
+	for _, stmt := range s.uses.Imports {
+		s.scanModuleOf(stmt, sites)
 	}
-	binding := source.Binding(n)
-	unaliased := !slices.ContainsFunc(binding.Binds, func(bind syntax.Node) bool { return !fromSDK(bind) || bind.(*syntax.Alias).As.Text != "" })
-	clashes := slices.ContainsFunc(binding.Reads, func(read *syntax.Name) bool { return len(source.BindingAt(to, read).Binds) > 0 })
-	return unaliased && !clashes && !binding.Exposed && len(source.BindingAt(to, n).Binds) == 0 && !s.r.IsExported(source, from)
+}
+
+// scanModuleOf finds "from module import name" where the module is gone, and no finding on a name says so.
+func (s *scan) scanModuleOf(stmt *syntax.Import, sites []*site) {
+	if !stmt.From || len(stmt.Module) == 0 || slices.ContainsFunc(sites, func(n *site) bool { return n.alias != nil && statementOf(n.alias) == stmt }) {
+		return
+	}
+	last := stmt.Module[len(stmt.Module)-1]
+	if m := only(s.r.ImportedModule(stmt)); m != nil {
+		if e, changed := s.diff.OfMember(m); changed && !s.uses.IsExpectedToFail(stmt, last.Text) {
+			s.report(last.Span, e)
+		}
+	}
 }
 
 // scanSetting finds provider.config.name.
 func (s *scan) scanSetting(e *syntax.Attribute) {
-	m, _ := s.r.Value(e.Value).(eval.Member)
-	if module, ok := m.Member.(*catalog.Module); !ok || module.Package != s.diff.Old || module.Path != "config" {
+	if module, ok := memberOf(s.r.Value(e.Value)).(*catalog.Module); !ok || module.Package != s.diff.Old || module.Path != "config" {
 		return
 	}
 	for _, effect := range s.diff.OfProperty(e.Attr.Text, s.diff.Old.Config()) {
 		if effect.Kind == upgrade.SettingRemoved || effect.Kind == upgrade.SettingRenamed || effect.Kind == upgrade.NewlyDeprecated {
-			s.report(e.Attr.Span, effect).suggest(e.Attr.Span, effect.To)
+			s.report(e.Attr.Span, effect).rename(effect.To)
+		}
+	}
+}
+
+// scanTokens finds the type token of what moves, by which a transformation or a mock may know it. In an alias it stays right.
+func (s *scan) scanTokens() {
+	for _, literal := range s.texts {
+		body := literal.Parts[0].Body
+		token := s.r.Source().Tree.Source[body.Start:body.End]
+		if strings.Count(token, ":") != 2 {
+			continue
+		}
+		effect, changed := s.diff.OfToken(token)
+		holder := literal.Parent()
+		if arg, ok := holder.(*syntax.Arg); !changed || ok && arg.Keyword.Text == "type_" {
+			continue
+		}
+		if _, inList := holder.(*syntax.Seq); inList {
+			holder = holder.Parent()
+		}
+		found := s.report(literal.Span, effect)
+		switch holder.(type) {
+		case *syntax.Compare, *syntax.Case:
+			found.offer("Change to "+strconv.Quote(effect.To), effect.Certain, text.Edit{Span: body, Text: effect.To})
 		}
 	}
 }

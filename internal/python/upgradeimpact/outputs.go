@@ -20,6 +20,14 @@ type read struct {
 	name syntax.Ident
 }
 
+// newName returns what r reads in the new version, spelled as it is now, or "" if that has no other name.
+func (r read) newName(d upgrade.Effect) string {
+	if _, isKey := r.expr.(*syntax.Subscript); isKey && d.To != "" && r.name.Text != d.Before.Name {
+		return d.After.Wire
+	}
+	return d.To
+}
+
 // partsOfRead returns what e reads a name of, or nil.
 func partsOfRead(r *eval.Resolver, e syntax.Expr) (owner syntax.Expr, name syntax.Ident) {
 	switch e := e.(type) {
@@ -69,13 +77,15 @@ func (s *scan) scanRead(r read, d upgrade.Effect) {
 	case d.Retypes():
 		s.scanRetyped(r, d)
 	case d.Kind == upgrade.NewlyDeprecated:
-		s.report(r.name.Span, d)
+		s.report(r.name.Span, d).rename(r.newName(d))
 	case s.uses.IsExpectedToFail(r.expr, r.name.Text):
 	case d.Kind == upgrade.OutputRemoved:
 		s.report(r.name.Span, d)
-	case d.Kind == upgrade.OutputRenamed && d.To != r.name.Text:
-		d.Advice = "Read " + strconv.Quote(d.To) + " if it means the same."
-		s.report(r.name.Span, d).suggest(r.name.Span, d.To)
+	case d.Kind == upgrade.OutputRenamed && r.newName(d) != r.name.Text:
+		if d.Advice = "Read " + strconv.Quote(r.newName(d)) + "."; !d.Certain {
+			d.Advice = "Read " + strconv.Quote(r.newName(d)) + " if it means the same."
+		}
+		s.report(r.name.Span, d).rename(r.newName(d))
 	}
 }
 
@@ -96,15 +106,13 @@ func (s *scan) scanRetyped(r read, d upgrade.Effect) {
 	found := s.report(r.name.Span, d)
 	var rename []text.Edit
 	if d.To != "" {
-		rename = []text.Edit{{Span: r.name.Span, Text: d.To}}
+		rename = []text.Edit{{Span: r.name.Span, Text: r.newName(d)}}
 	}
 	switch end := r.expr.Range().End; {
 	case d.Reshape == upgrade.ToSingle && s.isFirstTaken(r.expr):
 		found.offer("Remove the index", true, append(rename, text.Edit{Span: text.Span{Start: end, End: r.expr.Parent().Range().End}})...)
 	case d.Reshape == upgrade.ToList && s.isFieldTaken(r.expr, d.Before.Type.Object()):
 		found.offer("Take the first element", true, append(rename, text.Edit{Span: text.Span{Start: end, End: end}, Text: "[0]"})...)
-	case d.To != "":
-		found.suggest(r.name.Span, d.To)
 	}
 }
 

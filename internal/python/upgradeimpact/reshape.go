@@ -31,7 +31,7 @@ func (s *scan) reshape(r *upgrade.Reshaping) bool {
 		}
 		literals = append(literals, literal)
 	}
-	title := map[upgrade.Reshape]string{upgrade.ToSingle: "Take it out of the list", upgrade.ToList: "Put it in a list"}[r.Reshape]
+	title := upgrade.ReshapeTitle(r.Reshape)
 	var inPlace []text.Edit
 	first := len(s.impacts)
 	for i, v := range r.Values {
@@ -63,7 +63,7 @@ func (s *scan) wrapInPlace(r *upgrade.Reshaping, rename []text.Edit) bool {
 	if !r.Whole || edits == nil || !s.isOnlyFor(passed, r.Reshape) || !all(s.r.Values(passed), isWrittenValue) {
 		return false
 	}
-	s.report(r.Field.KeyAt.Span, r.Effect).offer("Put it in a list", true, append(edits, rename...)...)
+	s.report(r.Field.KeyAt.Span, r.Effect).offer(upgrade.ReshapeTitle(upgrade.ToList), true, append(edits, rename...)...)
 	return true
 }
 
@@ -78,17 +78,22 @@ func (s *scan) renameEdits(r *upgrade.Reshaping) (edits []text.Edit, ok bool) {
 	if r.Key == r.Field.Key {
 		return nil, true
 	}
-	entry := spell.EntryOf(r.Field)
-	if edits = spell.Edits(r.Field.KeyAt.Path, rules.RenameKey{Field: r.Field, To: r.Key}); edits == nil || entry == nil ||
-		r.Field.ValueAt.Path != r.Field.KeyAt.Path || !entry.Range().Covers(r.Field.KeyAt.Span) {
-		return nil, false
+	edits = spell.Edits(r.Field.KeyAt.Path, rules.RenameKey{Field: r.Field, To: r.Key})
+	return edits, edits != nil && s.isPrivateKey(r.Field, r.Owner)
+}
+
+// isPrivateKey reports whether nothing but the SDK can see an entry, which is one of an object of the type class.
+func (s *scan) isPrivateKey(f *model.Field, class *catalog.Object) bool {
+	entry := spell.EntryOf(f)
+	if entry == nil || f.ValueAt.Path != f.KeyAt.Path || !entry.Range().Covers(f.KeyAt.Span) {
+		return false
 	}
 	owner, _ := entry.Parent().(syntax.Expr)
 	if call, isCall := owner.(*syntax.Call); isCall && s.r.Callee(call) != nil {
-		return edits, s.r.Callee(call).Kind != eval.ArgsCall || len(s.r.Flow(call).Escapes) == 0
+		return s.r.Callee(call).Kind != eval.ArgsCall || len(s.r.Flow(call).Escapes) == 0
 	}
-	return edits, s.r.IsDict(eval.Literal{Expr: owner}) && len(s.r.Flow(owner).Escapes) == 0 &&
-		all(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == r.Owner })
+	return s.r.IsDict(eval.Literal{Expr: owner}) && len(s.r.Flow(owner).Escapes) == 0 &&
+		all(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == class })
 }
 
 // isOnlyFor reports whether the value of e does nothing but fill properties whose shapes change alike, so

@@ -33,6 +33,7 @@ linters:
             - "!**/internal/finding/**"
             - "!**/internal/impact/**"
             - "!**/internal/lsp/**"
+            - "!**/internal/mcp/**"
             - "!**/internal/model/**"
             - "!**/internal/outputs/**"
             - "!**/internal/preserve/**"
@@ -44,12 +45,14 @@ linters:
             - "!**/internal/python/index/**"
             - "!**/internal/python/lint/**"
             - "!**/internal/python/migrate/**"
+            - "!**/internal/python/pydoc/**"
             - "!**/internal/python/refactor/**"
             - "!**/internal/python/spell/**"
             - "!**/internal/python/stackref/**"
             - "!**/internal/python/config/**"
             - "!**/internal/python/syntax/**"
             - "!**/internal/rules/**"
+            - "!**/internal/search/**"
             - "!**/internal/service/**"
             - "!**/internal/stack/**"
             - "!**/internal/upgrade/**"
@@ -398,10 +401,23 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/stack
             - github.com/infra-lsp/infra-lsp/internal/text
             - github.com/infra-lsp/infra-lsp/internal/yaml
+        search:
+          <<: *internal
+          files: ["**/internal/search/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
+        pydoc:
+          <<: *internal
+          files: ["**/internal/python/pydoc/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/python/syntax
         service:
           <<: *internal
           files: ["**/internal/service/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/python/pydoc
+            - github.com/infra-lsp/infra-lsp/internal/search
             - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
@@ -449,6 +465,7 @@ linters:
           <<: *internal
           files: ["**/internal/cli/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/doctext
             - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/doctor
@@ -464,6 +481,15 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/terminal
             - github.com/infra-lsp/infra-lsp/internal/text
             - github.com/infra-lsp/infra-lsp/internal/upgrade
+            - github.com/infra-lsp/infra-lsp/internal/workspace
+        # A tool's answer is the text of its command.
+        mcp:
+          <<: *internal
+          files: ["**/internal/mcp/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/cli
+            - github.com/infra-lsp/infra-lsp/internal/service
+            - github.com/infra-lsp/infra-lsp/internal/terminal
             - github.com/infra-lsp/infra-lsp/internal/workspace
         product:
           files: ["**/cmd/**", "**/internal/**", "!**/internal/git/**", "!$test"]

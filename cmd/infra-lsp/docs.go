@@ -3,30 +3,32 @@ package main
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
 	"github.com/infra-lsp/infra-lsp/internal/cli"
-	"github.com/infra-lsp/infra-lsp/internal/service"
-	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
 func newDocsCommand(g *globals) *cobra.Command {
 	var depth int
 	command := &cobra.Command{
 		Use:   "docs NAME",
-		Short: "Show the documentation of a module, resource, function or field",
+		Short: "Show the documentation of a module, resource, function, field or rule",
 		Long: `Show the documentation of NAME, from the SDKs of the current folder's project,
 with its fields as a tree. NAME is a dotted name, which can go on into fields in
-either spelling, or a type token.`,
+either spelling, a type token, a name in the pulumi package, or a rule. Anything
+else is searched for.`,
 		Example: `  infra-lsp docs PROVIDER.MODULE
   infra-lsp docs PROVIDER.MODULE.Resource
   infra-lsp docs PROVIDER.MODULE.Resource.some_block.someField
-  infra-lsp docs PROVIDER:MODULE/resource:Resource`,
+  infra-lsp docs PROVIDER:MODULE/resource:Resource
+  infra-lsp docs pulumi.ResourceOptions
+  infra-lsp docs output-in-string`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
+			if len(args) == 0 {
 				return usageError("docs needs one NAME, such as PROVIDER.MODULE.Resource")
 			}
 			if depth < 1 {
@@ -35,30 +37,12 @@ either spelling, or a type token.`,
 			if err := g.checkKeys(); err != nil {
 				return err
 			}
-			return showDocs(g, args[0], depth)
+			return outcome(g.newRun(nil).Docs(cli.LookupOptions{Query: strings.Join(args, " "), Path: ".", Depth: depth, Width: textWidth(), JSON: g.json()}))
 		},
 	}
 	command.Flags().IntVar(&depth, "depth", 3, "show `N` levels of fields")
 	g.addKeysFlag(command)
 	return command
-}
-
-func showDocs(g *globals, name string, depth int) error {
-	run := g.newRun(nil)
-	p := run.Snapshot.Project(".")
-	if !run.CheckProject(p) || len(run.Errors) > 0 {
-		return exitCode(cli.ExitFailed)
-	}
-	page, err := service.Describe(run.Snapshot, p, name, depth)
-	if err != nil {
-		return err
-	}
-	if g.json() {
-		cli.WriteJSON(g.out, page)
-	} else {
-		g.out.Printf("%s", terminal.Text(page.Text(textWidth())))
-	}
-	return nil
 }
 
 // textWidth returns the width that prose is wrapped at: the terminal's, within what reads well.

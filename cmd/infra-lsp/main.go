@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -43,6 +44,9 @@ type exitCode int
 
 func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
 
+// outcome is the error of a command that may also fail with a message of several lines.
+func outcome(code int, err error) error { return cmp.Or(err, error(exitCode(code))) }
+
 // usageError is a fault in the arguments that only the command itself can see.
 type usageError string
 
@@ -73,12 +77,14 @@ not be done.`,
 	g.addFlags(root)
 	root.AddCommand(
 		newServeCommand(g),
+		newMCPCommand(g),
 		newFixCommand(g),
 		newCheckCommand(g),
 		newDiffCommand(g),
 		newImpactCommand(g),
 		newResourcesCommand(g),
 		newCatalogCommand(g),
+		newSearchCommand(g),
 		newDocsCommand(g),
 		newDoctorCommand(g),
 		newVersionCommand(g),

@@ -83,6 +83,7 @@ func (r *Run) loadStdin(name string) Stdin {
 		return input
 	}
 	r.workspace.SetOverlay(path, content)
+	r.overlay = path
 	r.Snapshot = r.workspace.Snapshot(r.ctx)
 	if why := r.Snapshot.OutOfScope(path); why != "" {
 		r.warn(Place{Path: r.Path(path)}, "passed over: it %s", why)

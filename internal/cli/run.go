@@ -38,6 +38,7 @@ type Run struct {
 	ctx       context.Context
 	workspace *workspace.Workspace
 	dir       string
+	overlay   string // the file that the input stands for, once that is read
 	progress  *progress
 	silent    bool // standard error is taken by a report that holds the messages
 	stacks    bool // loading takes the configuration files of stacks too
@@ -56,18 +57,32 @@ type Run struct {
 // NewRun returns a Run for the working folder o.Dir. paths are the command's arguments: outside git, the
 // working folder and the folders among them bound the search for a value's uses.
 func NewRun(ctx context.Context, o workspace.Options, paths []string, in io.Reader, out, errOut *terminal.Stream) *Run {
+	r := NewRunIn(ctx, workspace.New(o), o, paths, out, errOut)
+	r.In = in
+	return r
+}
+
+// NewRunIn is NewRun without input, for a workspace that outlives the Run and has no other user until Close.
+func NewRunIn(ctx context.Context, w *workspace.Workspace, o workspace.Options, paths []string, out, errOut *terminal.Stream) *Run {
 	o.Folders = []project.Folder{{Path: o.Dir}}
 	for _, path := range paths {
 		if !strings.HasSuffix(path, ".py") {
 			o.Folders = append(o.Folders, project.Folder{Path: path})
 		}
 	}
-	w := workspace.New(o)
+	w.Configure(o)
 	snapshot := w.Snapshot(ctx)
 	return &Run{
-		Snapshot: snapshot, In: in, Out: out, Err: errOut, Errors: []Message{}, Warnings: []Message{},
+		Snapshot: snapshot, Out: out, Err: errOut, Errors: []Message{}, Warnings: []Message{},
 		ctx: ctx, workspace: w, dir: snapshot.Abs("."), progress: &progress{stream: errOut},
 		reported: map[Message]bool{}, lines: map[string]*text.Lines{},
+	}
+}
+
+// Close takes the Run's input out of its workspace.
+func (r *Run) Close() {
+	if r.overlay != "" {
+		r.workspace.DropOverlay(r.overlay)
 	}
 }
 

@@ -1,21 +1,21 @@
 package docs
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
+	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
-// maxNear is how many near names an error proposes.
-const maxNear = 5
+// MaxNear is how many near names an error proposes.
+const MaxNear = 5
 
-// find returns what a dotted name or a type token stands for, and its full dotted name.
-func find(packages []*catalog.Package, name string) (Subject, string, error) {
+// Find returns what a dotted name or a type token stands for, and its full dotted name.
+func Find(packages []*catalog.Package, name string) (Subject, string, error) {
 	if strings.Contains(name, ":") {
 		return findToken(packages, name)
 	}
@@ -35,7 +35,7 @@ func find(packages []*catalog.Package, name string) (Subject, string, error) {
 				}
 				near = qualifiedNames(namedAnywhere(pkg.Root, part, 0))
 			}
-			for _, name := range suggest.Nearest(part, names, maxNear) {
+			for _, name := range suggest.Nearest(part, names, MaxNear) {
 				near = append(near, strings.Join(slices.Concat([]string{path, name}, parts[i+2:]), "."))
 			}
 			return Subject{}, "", notFound(fmt.Sprintf("%s has no %q", path, part), near)
@@ -62,22 +62,35 @@ func movedNames(module *catalog.Module, parts []string) (names []string) {
 	return names
 }
 
-func notFound(problem string, near []string) error {
+// UnknownName is the error for a name that is not there. Near are names that are, the likeliest first.
+type UnknownName struct {
+	Problem string
+	Near    []string
+}
+
+func notFound(problem string, near []string) error { return &UnknownName{problem, near} }
+
+func (e *UnknownName) Error() string {
 	var names []string
-	for _, name := range near {
-		if len(names) < maxNear && !slices.Contains(names, name) {
+	for _, name := range e.Near {
+		if len(names) < MaxNear && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	if names == nil {
-		return errors.New(problem)
+		return e.Problem
 	}
-	return fmt.Errorf("%s. Did you mean:\n  %s", problem, strings.Join(names, "\n  "))
+	return fmt.Sprintf("%s. Did you mean:\n  %s", e.Problem, strings.Join(names, "\n  "))
 }
 
 func findPackage(packages []*catalog.Package, name string) *catalog.Package {
 	for _, p := range packages {
 		if suggest.Fold(name) == suggest.Fold(p.Name) || name == p.Import {
+			return p
+		}
+	}
+	for _, p := range packages {
+		if slices.Contains(knowledge.ProviderOf(p.Root).OtherNames, name) {
 			return p
 		}
 	}
@@ -89,7 +102,7 @@ func unknownPackage(packages []*catalog.Package, parts []string) error {
 	for _, p := range packages {
 		installed = append(installed, p.Name)
 	}
-	for _, name := range suggest.Nearest(parts[0], installed, maxNear) {
+	for _, name := range suggest.Nearest(parts[0], installed, MaxNear) {
 		near = append(near, strings.Join(append([]string{name}, parts[1:]...), "."))
 	}
 	if near == nil { // The provider may have been left out.
@@ -185,11 +198,11 @@ func findToken(packages []*catalog.Package, token string) (Subject, string, erro
 		return Subject{}, "", fmt.Errorf("%q is no type token, which has the form provider:module:Type", token)
 	}
 	if parts[0] == "pulumi" && parts[1] == "providers" {
-		return find(packages, parts[2]+".Provider")
+		return Find(packages, parts[2]+".Provider")
 	}
 	pkg := findPackage(packages, parts[0])
 	if pkg == nil {
-		return find(packages, parts[0])
+		return Find(packages, parts[0])
 	}
 	module, complete := tokenModule(pkg.Root, parts[1], parts[2])
 	if found := namedAnywhere(module, parts[2], maxModuleDepth); complete && len(found) > 0 {
@@ -204,7 +217,7 @@ func findToken(packages []*catalog.Package, token string) (Subject, string, erro
 	if moved := catalog.NewFinder(pkg).Aliasing(token); moved != nil {
 		return Subject{}, "", notFound(fmt.Sprintf("%s has no %q any more", pkg.Name, token), qualifiedNames(moved))
 	}
-	return find(packages, catalog.QualifiedName(module)+"."+parts[2])
+	return Find(packages, catalog.QualifiedName(module)+"."+parts[2])
 }
 
 // tokenModule follows a token's module path as far as it can, and reports whether that is all of it.

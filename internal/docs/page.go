@@ -2,6 +2,7 @@ package docs
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
@@ -10,7 +11,7 @@ import (
 // Page is the documentation of one name.
 type Page struct {
 	Name    string `json:"name"`
-	Kind    string `json:"kind"` // module, resource, function, class, enum, field, value or other
+	Kind    string `json:"kind"` // module, resource, function, method, class, enum, field, value, rule or other
 	Package string `json:"package"`
 	Version string `json:"version"`
 	Token   string `json:"token,omitempty"`
@@ -58,10 +59,14 @@ var memberKinds = map[catalog.EntryKind]string{
 // Lookup returns the page of a dotted name or a type token. The error says which part is unknown, and
 // proposes near names. The page shows depth levels of fields.
 func Lookup(packages []*catalog.Package, name string, depth int, o Options) (*Page, error) {
-	subject, name, err := find(packages, name)
+	subject, name, err := Find(packages, name)
 	if err != nil {
 		return nil, err
 	}
+	return pageOf(subject, name, depth, o), nil
+}
+
+func pageOf(subject Subject, name string, depth int, o Options) *Page {
 	brief := o
 	brief.NoLists = true
 	page := &Page{
@@ -83,6 +88,13 @@ func Lookup(packages []*catalog.Package, name string, depth int, o Options) (*Pa
 			}
 		}
 	}
+	if resource, ok := subject.Member.(*catalog.Resource); ok && subject.Property == nil {
+		for _, method := range resource.Methods {
+			if !strings.HasPrefix(method, "_") {
+				page.Members = append(page.Members, Member{method, "method"})
+			}
+		}
+	}
 	t := tree{o, depth, map[*catalog.Object]bool{}}
 	fields, outputs := fieldsOf(subject)
 	if subject.Property != nil {
@@ -94,7 +106,7 @@ func Lookup(packages []*catalog.Package, name string, depth int, o Options) (*Pa
 		outputs = slices.DeleteFunc(outputs, func(f catalog.Field) bool { _, isInput := fields.ByName(f.Name); return isInput })
 	}
 	page.Outputs = t.level(outputs, 1, true)
-	return page, nil
+	return page
 }
 
 func kindOf(s Subject) string {
@@ -151,7 +163,7 @@ func describeField(f catalog.Field) Field {
 	node := Field{
 		Name: f.Name, Wire: f.Wire, Type: f.Type.String(), Required: Status(f) == "required",
 		Default: f.Default, Const: f.Const, Secret: f.Secret, Replaces: Replaces(f), Deprecated: f.Deprecated,
-		Description: doc.Markdown(), label: f.Name, summary: doc.Sentence(200),
+		Description: doc.Markdown(), label: f.Name, summary: doc.Sentence(sentenceLength),
 	}
 	t := f.Type
 	if t.Kind == catalog.KindList {

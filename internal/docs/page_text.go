@@ -24,10 +24,10 @@ func (p *Page) Text(width int) string {
 	}
 	writeSection(&out, fields, p.Fields, width)
 	writeSection(&out, outputs, p.Outputs, width)
-	for _, kind := range []string{"Module", "Resource", "Function", "Enum"} {
-		title := "\n" + kind + "s\n"
+	for _, kinds := range []string{"Modules", "Resources", "Classes", "Functions", "Methods", "Enums"} {
+		title := "\n" + kinds + "\n"
 		for _, m := range p.Members {
-			if strings.EqualFold(m.Kind, kind) {
+			if strings.HasPrefix(strings.ToLower(kinds), m.Kind) {
 				out.WriteString(title + "  " + doctext.OneLine(m.Name) + "\n")
 				title = ""
 			}

@@ -6,10 +6,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
-	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -37,15 +34,6 @@ func (a *Analysis) Document(path string) (*Document, error) {
 		return opened{document: newDocument(f)}
 	})
 	return o.document, o.err
-}
-
-// Describe returns the page of a dotted name or a type token, with depth levels of fields.
-func Describe(s *workspace.Snapshot, p *project.Project, name string, depth int) (*docs.Page, error) {
-	packages := s.Catalog(p).Packages()
-	if len(packages) == 0 {
-		return nil, fmt.Errorf("no Pulumi SDK found: %s. %s", p.Environment().Looked(), project.InstallAdvice)
-	}
-	return docs.Lookup(packages, name, depth, hover.Options(p.Settings.Keys == project.SnakeKeys, false))
 }
 
 const bug = "; this is a bug in infra-lsp"

@@ -39,7 +39,7 @@ var build = sync.OnceValues(func() (string, error) {
 // noteSources lists the product's folders. "go test" caches a result by the files that the test
 // itself looked at, and would otherwise repeat an old verdict on a changed binary.
 func noteSources() error {
-	for _, dir := range []string{"cmd", "internal"} {
+	for _, dir := range []string{"cmd", "docs", "internal"} {
 		err := filepath.WalkDir(filepath.Join(Root(), dir), func(_ string, _ fs.DirEntry, err error) error { return err })
 		if err != nil {
 			return err

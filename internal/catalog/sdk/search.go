@@ -1,7 +1,6 @@
 package sdk
 
 import (
-	"io"
 	"maps"
 	"path"
 	"slices"
@@ -108,23 +107,12 @@ func (f memberFile) aliases() (tokens []string) {
 	if strings.HasPrefix(f.stem, "get_") {
 		return nil
 	}
-	opened, err := newFile(f.folder.reader, path.Join(path.Dir(f.folder.file.name), f.stem+".py")).open()
-	if err != nil {
-		return nil
-	}
-	defer opened.Close()
-	info, err := opened.Stat()
-	if err != nil || info.Size() > maxFileSize {
-		return nil
-	}
-	b := buffers.Get().(*buffer)
-	defer buffers.Put(b)
-	*b = slices.Grow((*b)[:0], int(info.Size()))[:info.Size()]
-	n, _ := io.ReadFull(opened, *b)
 	const lead = `Alias(type_="`
-	for _, rest, ok := strings.Cut(asString((*b)[:n]), lead); ok; _, rest, ok = strings.Cut(rest, lead) {
-		token, _, _ := strings.Cut(rest, `"`)
-		tokens = append(tokens, strings.Clone(token))
-	}
+	f.withText(func(text string) {
+		for _, rest, ok := strings.Cut(text, lead); ok; _, rest, ok = strings.Cut(rest, lead) {
+			token, _, _ := strings.Cut(rest, `"`)
+			tokens = append(tokens, strings.Clone(token))
+		}
+	})
 	return tokens
 }

@@ -1,4 +1,5 @@
 provider:
+  other names: [azure, azurerm]
   strict: true
   lenient maps: true
   unlisted settings: [location]

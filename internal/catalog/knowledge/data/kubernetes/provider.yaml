@@ -1,4 +1,5 @@
 provider:
+  other names: [k8s]
   strict: true
   isolated: true
   quantities:

@@ -1,0 +1,55 @@
+package search_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
+	"github.com/infra-lsp/infra-lsp/internal/search"
+	"github.com/infra-lsp/infra-lsp/internal/testenv"
+)
+
+func TestNineOfTenQueriesAreAnsweredInTheFirstFive(t *testing.T) {
+	packages := sdk.Open([]string{testenv.SitePackages(t, "current")}).Packages()
+	queries, err := os.ReadFile(filepath.Join(testenv.Root(), "testdata", "search", "queries.txt"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	asked, answered := 0, 0
+	for line := range strings.Lines(string(queries)) {
+		query, answers, ok := strings.Cut(line, " = ")
+		if !ok {
+			continue
+		}
+		hits := search.Find(packages, search.Words(query))
+		var first []string
+		for _, hit := range hits[:min(len(hits), 5)] {
+			first = append(first, hit.Name)
+		}
+		if asked++; slices.ContainsFunc(strings.Fields(answers), func(name string) bool { return slices.Contains(first, name) }) {
+			answered++
+		} else {
+			t.Logf("%q gives %v", query, first)
+		}
+	}
+	if t.Logf("%d of %d", answered, asked); asked < 50 || answered*10 < asked*9 {
+		t.Error("that is too few")
+	}
+}
+
+func TestWordsOfAQuery(t *testing.T) {
+	for query, want := range map[string]string{
+		"aws_s3_bucket":            "aws s3 bucket",
+		"BucketIAMMember":          "bucket iam member",
+		"the policies of an array": "polic arra",
+		"Größe, address":           "größe address",
+		" .*( ":                    "",
+	} {
+		if got := strings.Join(search.Words(query), " "); got != want {
+			t.Errorf("%q gives %q, want %q", query, got, want)
+		}
+	}
+}

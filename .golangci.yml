@@ -59,6 +59,7 @@ linters:
             - "!**/internal/urn/**"
             - "!**/internal/workspace/**"
             - "!**/internal/yaml/**"
+            - "!**/internal/yamlprogram/**"
           allow:
             - github.com/infra-lsp/infra-lsp/internal/memo
           deny:
@@ -372,6 +373,21 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/text
             - github.com/infra-lsp/infra-lsp/internal/upgrade
+        yamlprogram:
+          <<: *internal
+          files: ["**/internal/yamlprogram/**", "!$test"]
+          allow:
+            - github.com/infra-lsp/infra-lsp/internal/candidates
+            - github.com/infra-lsp/infra-lsp/internal/catalog$
+            - github.com/infra-lsp/infra-lsp/internal/catalog/core
+            - github.com/infra-lsp/infra-lsp/internal/docs
+            - github.com/infra-lsp/infra-lsp/internal/doctext
+            - github.com/infra-lsp/infra-lsp/internal/finding
+            - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/rules
+            - github.com/infra-lsp/infra-lsp/internal/suggest
+            - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/yaml
         project:
           <<: *internal
           files: ["**/internal/project/**", "!$test"]

@@ -25,7 +25,7 @@ func (r *Run) Catalog(path string, asJSON bool) int {
 		if !r.CheckProject(p) {
 			continue
 		}
-		for _, pkg := range r.Snapshot.Catalog(p).Packages() {
+		for _, pkg := range r.Snapshot.Packages(p) {
 			if !slices.ContainsFunc(packages, func(known *catalog.Package) bool { return known.Path == pkg.Path }) {
 				packages = append(packages, pkg)
 			}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/service"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -98,8 +99,10 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 			}
 		}
 	}
-	if file.IsStack() {
-		hideValues(placed)
+	for i := range placed {
+		if file.IsStack() && (content != file.Text || !service.MayShowLine(file, found[i].Span.Start)) {
+			hideValues(placed[i : i+1])
+		}
 	}
 	return placed
 }

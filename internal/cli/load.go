@@ -157,6 +157,8 @@ func (r *Run) loadFiles(paths []string) (files []*workspace.File) {
 		case result.err != nil:
 			r.failToRead(paths[i], result.err)
 		case !r.CheckProject(file.Project):
+		case file.IsStack() && file.Project.Program != nil && file.Project.Program.Compiler != "" && file.Project.Program.File == file.Path:
+			r.passOver(Place{Path: r.Path(file.Path)}, "passed over: its program is the output of a compiler, and infra-lsp runs no command")
 		case file.Fault != nil:
 			r.fail(r.Place(file.Path, file.Text, file.Fault.Offset), "syntax error: %s", file.Fault.Message)
 			if r.halfTyped {
@@ -187,7 +189,7 @@ func (r *Run) reportMissing(results []loaded) {
 			}
 			delete(importers, message)
 			if count > 1 {
-				message += " It is imported by " + terminal.Count(count, "file") + "."
+				message += " It is " + map[bool]string{false: "imported", true: "used"}[result.file.IsStack()] + " by " + terminal.Count(count, "file") + "."
 			}
 			report := r.fail
 			if r.missingIsMinor {

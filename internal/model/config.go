@@ -11,6 +11,8 @@ type ConfigRead struct {
 	Type      *catalog.Type // Any for an object
 	Required  bool
 	Secret    bool
+	// KeepsSecret says that an encrypted value stays a secret, even if the read does not ask for one.
+	KeepsSecret bool
 	// Caught says that the program may go on if the read fails.
 	Caught bool
 	// Qualified says that the text at Key.At is "namespace:key", and not the key alone.

@@ -25,6 +25,11 @@ type Program struct {
 	Partial bool
 	// Test marks a program that runs under mocks, and so meets neither the engine nor a cloud.
 	Test bool
+	// WireNames marks a program without an SDK: it names properties by their wire names alone.
+	WireNames bool
+	// TypeChecked marks a program whose language holds each resource against its schema before it runs. That
+	// takes any scalar or resource for a string, and converts nothing else.
+	TypeChecked bool
 
 	Resources  []*Resource
 	Invokes    []*Invoke

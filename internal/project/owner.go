@@ -139,7 +139,7 @@ func (w *walker) beyond(paths []string) (parts []Beyond) {
 	for _, dir := range reachingFolders(w.programs) {
 		program := w.finder.folder(dir, nil).program()
 		for _, part := range program.outside(s) {
-			wanted := program.IsPython() && (part == program.Main || w.takes != nil) && s.isDir(part)
+			wanted := (program.IsPython() && part == program.Main || (program.IsPython() || program.IsYAML()) && w.takes != nil) && s.isDir(part)
 			if wanted && !slices.ContainsFunc(paths, func(named string) bool { return s.contains(s.Clean(named), part) }) {
 				parts = append(parts, Beyond{program, part})
 			}

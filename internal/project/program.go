@@ -7,7 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
-// Program is what a Pulumi.yaml says about a Python program.
+// Program is what a Pulumi.yaml says about a program.
 type Program struct {
 	File        string // the path of Pulumi.yaml, Pulumi.yml or Pulumi.json
 	Name        string // also the namespace of the program's own configuration
@@ -20,6 +20,8 @@ type Program struct {
 	Virtualenv  string // runtime.options.virtualenv, absolute; may be empty
 	Toolchain   string // runtime.options.toolchain; may be empty
 	TypeChecker string // runtime.options.typechecker; may be empty
+	Compiler    string // runtime.options.compiler; may be empty
+	packages    map[string]PackagePin
 	err         error
 }
 
@@ -30,39 +32,47 @@ func (d *folder) readProgram() *Program {
 	if !d.has(markProgram) {
 		return nil
 	}
-	s := d.system
-	program := &Program{File: d.file(markProgram), Dir: d.path, Main: d.path, StackDir: d.path}
-	text, err := s.readText(program.File)
+	text, err := d.system.readText(d.file(markProgram))
+	program := d.system.parseProgram(d.file(markProgram), text)
 	if err != nil {
 		program.err = fmt.Errorf("cannot be read: %w", err)
-		return program
 	}
+	return program
+}
+
+func (s *System) parseProgram(file, text string) *Program {
+	dir := s.dir(file)
+	program := &Program{File: file, Dir: dir, Main: dir, StackDir: dir}
 	manifest, err := parseManifest(text)
-	if err != nil {
-		program.err = err
+	// An editor goes on helping with a YAML program that is saved half typed.
+	if program.err = err; err != nil && manifest.runtime != "yaml" {
 		return program
 	}
 	program.Name, program.Runtime = manifest.name, manifest.runtime
 	if manifest.main != "" {
-		program.Main = s.resolve(d.path, manifest.main)
+		program.Main = s.resolve(dir, manifest.main)
 	}
 	if program.Entry = s.join(program.Main, "__main__.py"); strings.HasSuffix(program.Main, ".py") {
 		program.Entry, program.Main = program.Main, s.dir(program.Main)
 	}
 	if virtualenv := manifest.virtualenv; virtualenv != "" {
-		program.Virtualenv = s.resolve(d.path, virtualenv)
+		program.Virtualenv = s.resolve(dir, virtualenv)
 	}
 	if manifest.stackDir != "" {
-		program.StackDir = s.resolve(d.path, manifest.stackDir)
+		program.StackDir = s.resolve(dir, manifest.stackDir)
 	}
 	program.Toolchain, program.TypeChecker, program.HasConfig = manifest.toolchain, manifest.typeChecker, manifest.hasConfig
+	if program.Compiler, program.packages = manifest.compiler, manifest.packages; program.IsYAML() {
+		program.Entry = s.yamlEntry(program)
+	}
 	return program
 }
 
 // manifest is what matters of Pulumi.yaml.
 type manifest struct {
-	name, main, runtime, virtualenv, toolchain, typeChecker, stackDir string
-	hasConfig                                                         bool
+	name, main, runtime, virtualenv, toolchain, typeChecker, stackDir, compiler string
+	packages                                                                    map[string]PackagePin
+	hasConfig                                                                   bool
 }
 
 func parseManifest(source string) (m manifest, err error) {
@@ -105,6 +115,8 @@ func parseManifest(source string) (m manifest, err error) {
 		m.virtualenv = expect(yaml.Scalar, options.Get("virtualenv")).Value
 		m.toolchain = expect(yaml.Scalar, options.Get("toolchain")).Value
 		m.typeChecker = expect(yaml.Scalar, options.Get("typechecker")).Value
+		m.compiler = textOf(options.Get("compiler"))
 	}
+	m.packages = packagesIn(root.Get("packages"))
 	return m, err
 }

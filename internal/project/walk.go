@@ -31,13 +31,16 @@ type Passed struct {
 // named; what git ignores, only when it is not. Links to folders are followed only when named.
 func (f *Finder) Walk(paths []string) Selection { return f.newWalker().all(paths) }
 
-// WalkWithStacks is Walk for Python files and the configuration files of stacks.
+// WalkWithStacks is Walk for Python files, Pulumi YAML programs and the configuration files of stacks.
 func (f *Finder) WalkWithStacks(paths []string) Selection {
 	w := f.newWalker()
-	w.takes = IsConfigFile
+	w.takes = IsYAMLFile
 	selection := w.all(paths)
-	// A Pulumi.yaml that is not named counts only if it has settings for a program in Python.
+	// A Pulumi.yaml that is not named counts only if it has settings for a program in Python, or is that of one in YAML.
 	selection.Files = slices.DeleteFunc(selection.Files, func(file string) bool {
+		if IsMainFile(file) {
+			return !f.For(file).Program.IsYAML() || f.For(file).Program.Entry != file
+		}
 		if !IsConfigFile(file) || slices.Contains(paths, file) {
 			return false
 		}
@@ -45,7 +48,7 @@ func (f *Finder) WalkWithStacks(paths []string) Selection {
 			return IsJSON(file) && !readsFormat(f.For(file).Program, file)
 		}
 		p := f.folderOf(file).program()
-		return p == nil || p.File != file || !p.HasConfig || !p.IsPython()
+		return p == nil || p.File != file || p.Runtime != "yaml" && (!p.HasConfig || !p.IsPython())
 	})
 	return selection
 }

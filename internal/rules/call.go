@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
@@ -42,6 +43,9 @@ func (in *Inputs) resourceCall(r *model.Resource) *Call {
 	params, translation := r.Type.Inputs, Translated
 	if r.Read && r.Type.Getter != nil {
 		params = r.Type.Getter().State
+	}
+	if r.Read && in.Program.WireNames {
+		params = r.Type.Outputs
 	}
 	if r.Type.Provider {
 		translation = InProvider
@@ -102,6 +106,9 @@ func (c *Call) Inputs() (objects []*Object) {
 
 // Name names the callee in a message.
 func (c *Call) Name() string {
+	if token := c.Token(); c.in.Program.WireNames && c.Invoke != nil {
+		return token[strings.LastIndexByte(token, ':')+1:]
+	}
 	if c.Resource != nil && c.Resource.Read {
 		return c.Member.Declared().Name + ".get"
 	}
@@ -122,6 +129,8 @@ func (c *Call) Token() string {
 // otherKeywords returns the keywords of c that are no inputs.
 func (c *Call) otherKeywords() []string {
 	switch {
+	case c.in.Program.WireNames:
+		return nil
 	case c.Resource == nil:
 		return []string{"opts"}
 	case c.Resource.Read:

@@ -38,10 +38,14 @@ func Check(program *model.Program, o Options) *Result {
 	p := &Pass{Inputs: Descend(program, o), result: result}
 	p.ownAutonaming = sync.OnceValue(func() bool { return setsAutonaming(o.Files, program.Entry) })
 	for _, rule := range All {
-		if rule.check != nil && (!program.Test || !slices.Contains(aboutDeployments, rule.Name)) {
+		isMoot := program.Test && slices.Contains(aboutDeployments, rule.Name) || program.WireNames && slices.Contains(aboutSDKs, rule.Name)
+		if rule.check != nil && !isMoot {
 			p.rule = rule
 			rule.check(p)
 		}
+	}
+	if program.WireNames {
+		p.reword()
 	}
 	return result
 }

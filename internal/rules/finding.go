@@ -88,12 +88,19 @@ type (
 	UnwrapList struct{ At model.Location }
 )
 
+// Insert adds text at an offset. Only a language's own findings ask for it, since they know its syntax.
+type Insert struct {
+	Offset int
+	Text   string
+}
+
 // NewField is a property with the key to write for it.
 type NewField struct {
 	Key      string
 	Property *catalog.Property
 }
 
+func (Insert) isChange()        {}
 func (RenameKey) isChange()     {}
 func (RemoveEntry) isChange()   {}
 func (AddFields) isChange()     {}

@@ -69,7 +69,7 @@ func (p *Pass) mayHandOn(component *model.Resource, f *model.Field) bool {
 }
 
 func checkProviderOption(p *Pass, r *model.Resource, f *model.Field) {
-	if output := wrongCase(f.Value, func(v *model.Value) bool { return v.Output && isCertain(v) }); output != nil && isExact(&r.Site) {
+	if output := wrongCase(f.Value, func(v *model.Value) bool { return v.Output && isCertain(v) }); output != nil && isExact(&r.Site) && !p.Program.WireNames {
 		p.Report(f.KeyAt, "\"provider\" gets an Output, which is passed over, so the default provider is used. Make the provider from the Output instead.")
 		return
 	}

@@ -24,7 +24,7 @@ func invalidAssets(p *Pass) {
 		case v.Kind != model.Asset || len(v.Items) == 0:
 		case v.Class == "AssetArchive":
 			checkArchiveEntries(p, v.Items[0])
-		case wrongCase(v.Items[0], func(v *model.Value) bool { return v.Output && isCertain(v) }) != nil:
+		case !p.Program.WireNames && wrongCase(v.Items[0], func(v *model.Value) bool { return v.Output && isCertain(v) }) != nil:
 			p.Report(v.At, "%s takes a plain string, and raises for an Output. Make it in an apply of that Output.", v.Class).Head = true
 		case p.options.Files != nil && p.Program.Dir != "" && strings.HasPrefix(v.Class, "File"):
 			checkAssetPath(p, v)

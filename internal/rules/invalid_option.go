@@ -18,7 +18,7 @@ func invalidOptions(p *Pass) {
 		if !isExact(&r.Site) {
 			continue
 		}
-		if provider := r.Options.Option("provider"); isProvider(r) && provider.Resource() != nil {
+		if provider := r.Options.Option("provider"); isProvider(r) && provider.Resource() != nil && !p.Program.WireNames {
 			c.reportOption(r.Options, "provider", "A provider cannot have the option \"provider\", so this call raises.")
 		}
 		if id := r.Options.Option("id"); r.Component && !id.Unset && all(id.Values, func(v *model.Value) bool { return kindOf(v) == model.String }) {
@@ -29,7 +29,7 @@ func invalidOptions(p *Pass) {
 		if invoke.Function == nil {
 			continue
 		}
-		c := optionCheck{p, &invoke.Site, invoke.Inputs, invoke.Function.Name}
+		c := optionCheck{p, &invoke.Site, invoke.Inputs, (&Call{in: p.Inputs, Member: invoke.Function, Invoke: invoke}).Name()}
 		c.checkOptions(invoke.Options, "InvokeOptions", "InvokeOutputOptions")
 		provider, pkg := invoke.Options.Option("provider").Resource(), catalog.PackageOf(invoke.Function)
 		if provider != nil && pkg != nil && isProvider(provider) && packageName(provider) != pkg.Name && isExact(&invoke.Site) {
@@ -176,6 +176,9 @@ var (
 
 func (c optionCheck) checkOption(f *model.Field) {
 	if t, ok := singleOptions[f.Key]; ok {
+		if f.Key == "provider" && c.Program.WireNames && c.checkValue(quoted(f.Key), f.Value, f.ValueAt, aResource) {
+			return
+		}
 		c.checkValue(quoted(f.Key), f.Value, f.ValueAt, t)
 	}
 	if f.Key == "custom_timeouts" {
@@ -188,7 +191,7 @@ func (c optionCheck) checkOption(f *model.Field) {
 	isSingle := func(v *model.Value) bool {
 		return isCertain(v) && !v.Output && !isEmpty(v) && v.Kind != model.List && v.Text != "*" && (f.Key != "providers" || v.Kind != model.Object)
 	}
-	if f.Key == "depends_on" { // it takes one resource too
+	if f.Key == "depends_on" && !c.Program.WireNames { // an SDK takes one resource too
 		if c.checkValue(quoted(f.Key), f.Value, f.ValueAt, optionType{"resources", func(v *model.Value) bool {
 			return t.refuses(v) && kindOf(v) != model.List && !isEmpty(v)
 		}}) {
@@ -196,7 +199,7 @@ func (c optionCheck) checkOption(f *model.Field) {
 		}
 	} else if single := wrongCase(f.Value, isSingle); single != nil && single.Kind != model.Opaque {
 		found := c.report(cmp.Or(f.ValueAt, single.At), "%q takes a list, not %s", f.Key, describe(single))
-		if single.Kind == model.String && !t.refuses(single) {
+		if single.Kind == model.String && !t.refuses(single) && !c.Program.WireNames {
 			found.Severity = finding.Warning
 			found.Message += ". Each letter counts as an item."
 		} else {

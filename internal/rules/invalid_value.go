@@ -34,7 +34,9 @@ func invalidValues(p *Pass) {
 		}
 		key := s.Entry.Key
 		f := p.ReportValue(s, func(other *Slot) bool { return other.Value.Text == value }, "%q is not a value of %q.", value, key)
-		if s.Entry.Property().Const == "" && slices.ContainsFunc(allowed, func(other string) bool { return strings.EqualFold(other, value) }) {
+		if s.isTypeChecked() && s.IsLiteral() && s.Entry.Property().Const == "" {
+			f.Severity = finding.Error
+		} else if s.Entry.Property().Const == "" && slices.ContainsFunc(allowed, func(other string) bool { return strings.EqualFold(other, value) }) {
 			f.Severity = finding.Information // many providers ignore case
 			f.Message = quoted(value) + " differs in case from a value of " + quoted(key) + "."
 		}

@@ -70,6 +70,11 @@ func (o *Object) lookup(key string) (found []*catalog.Property) {
 	for _, t := range o.Candidates {
 		var property *catalog.Property
 		switch {
+		case o.Call.in.Program.WireNames:
+			if property = t.ByWire(key); property != nil {
+				found = append(found, property)
+			}
+			continue
 		case o.IsCall():
 			property = t.ByKeyword(key)
 		case o.Keywords:
@@ -196,7 +201,7 @@ func (o *Object) Subject() string {
 	case o.IsCall():
 		return o.Call.Name()
 	case !o.Keywords && o.Entry != nil && o.Entry.Property() != nil:
-		return o.Entry.Property().Name
+		return o.Call.in.nameOf(o.Entry.Property())
 	}
 	return o.Candidates[0].Name
 }

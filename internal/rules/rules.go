@@ -43,6 +43,8 @@ const (
 	UnknownProject    = "unknown-project"
 	UnknownPath       = "unknown-path"
 	UnusedIgnore      = "unused-ignore"
+	UnknownKey        = "unknown-key"
+	DuplicateKey      = "duplicate-key"
 )
 
 // The rules about Python's Outputs, callbacks and constructors.
@@ -55,9 +57,18 @@ const (
 	OutputAsValue    = "output-as-value"
 )
 
+// The rules about the language Pulumi YAML.
+const (
+	DuplicateName    = "duplicate-name"
+	InvalidBuiltin   = "invalid-builtin"
+	InvalidProgram   = "invalid-program"
+	ReferenceCycle   = "reference-cycle"
+	UnknownReference = "unknown-reference"
+)
+
 // All lists every rule that settings and comments can name.
 var All = []Rule{
-	{"unknown-key", finding.Error, "A dict has a key that its type lacks.", unknownKeys},
+	{UnknownKey, finding.Error, "A dict has a key that its type lacks.", unknownKeys},
 	{UnknownArgument, finding.Error, "A call has a keyword that it does not take.", unknownArguments},
 	{UnknownName, finding.Error, "This version of the SDK has no such module, resource, function, class or enum member.", nil},
 	{UnknownAttribute, finding.Error, "A resource or a function's result has no such output.", nil},
@@ -65,7 +76,7 @@ var All = []Rule{
 	{MissingRequired, finding.Error, "A required input is not given.", missingRequired},
 	{"wrong-shape", finding.Error, "A list, an object and a scalar are confused.", wrongShapes},
 	{WrongType, finding.Error, "A value has a type that its input does not take.", wrongTypes},
-	{"duplicate-key", finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
+	{DuplicateKey, finding.Error, "A property is given twice, in the same spelling or in both.", duplicateKeys},
 	{"invalid-value", finding.Warning, "A value is outside a closed list.", invalidValues},
 	{OutputAsValue, finding.Error, "An Output is used as if it were the value inside.", nil},
 	{ConcatType, finding.Error, "Output.concat gets something other than a string.", nil},
@@ -110,7 +121,12 @@ var All = []Rule{
 	{UnusedConfig, finding.Information, "A key is set and never read.", nil},
 	{UnknownOutput, finding.Error, "A stack reference reads an output that its project does not export.", nil},
 	{UnknownProject, finding.Warning, "A stack reference misspells the name of a project in the repository.", nil},
-	{MissingSDK, finding.Warning, "An imported provider is not installed.", nil},
+	{UnknownReference, finding.Error, "In Pulumi YAML, `${…}` names no resource, variable or config key.", nil},
+	{ReferenceCycle, finding.Error, "In Pulumi YAML, a resource or a variable depends on itself.", nil},
+	{DuplicateName, finding.Error, "In Pulumi YAML, two resources, variables or config keys have one name.", nil},
+	{InvalidBuiltin, finding.Error, "In Pulumi YAML, an `fn::` function is unknown or gets the wrong arguments.", nil},
+	{InvalidProgram, finding.Error, "A Pulumi YAML program does not have the form that the language asks for.", nil},
+	{MissingSDK, finding.Warning, "An imported provider is not installed, or a YAML program has no schema for one.", nil},
 	{PinMismatch, finding.Warning, "The installed version of an SDK is not one that the project asks for.", nil},
 	{UnusedIgnore, finding.Information, "An ignore comment silences nothing.", nil},
 	{ArgsClass, finding.Hint, "An Args call can be written as a dict.", nil},
@@ -121,6 +137,9 @@ var aboutDeployments = []string{
 	"default-provider", "duplicate-urn", "invalid-asset", "literal-secret", "exposed-secret", "invalid-name", "invalid-cidr", "invalid-document",
 	"wrong-reference", "cloud-constraint", "conflicting-resources", "selector-mismatch", "input-combination", "documented-limit",
 }
+
+// aboutSDKs are the rules that have nothing to say about a program which uses no SDK.
+var aboutSDKs = []string{"untranslated-key", "ignored-argument", "output-in-invoke", ResourceName}
 
 // UnknownRule says that there is no rule of this name, or returns "" if there is one.
 func UnknownRule(name string) string {

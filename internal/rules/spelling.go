@@ -12,6 +12,7 @@ import (
 // Speller returns how to write a property in o. hint is a key that the user wrote there, or "".
 func (o *Object) Speller(hint string) func(*catalog.Property) string {
 	switch {
+	case o.Call.in.Program.WireNames:
 	case o.IsCall():
 		return (*catalog.Property).KeywordName
 	case o.Keywords || o.wantsSnakeCase(hint):
@@ -88,7 +89,7 @@ func suggestKeys(f *Finding, e *Entry) {
 			}
 		}
 	}
-	if o.IsCall() {
+	if o.IsCall() && !o.Call.in.Program.WireNames {
 		names = append(names, "opts")
 	}
 	isAbove := o.Entry != nil && o.Entry.Property() != nil &&

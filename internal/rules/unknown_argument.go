@@ -20,7 +20,7 @@ func unknownArguments(p *Pass) {
 			continue
 		}
 		f := p.ReportKey(e, "%s takes no argument %q.", o.Subject(), e.Key)
-		if meant := o.Candidates[0].ByKey(e.Key); meant != nil && meant.Name != e.Key {
+		if meant := o.Candidates[0].ByKey(e.Key); meant != nil && meant.Name != e.Key && !p.Program.WireNames {
 			f.Message += " Keywords are snake_case."
 		}
 		suggestKeys(f, e)

@@ -48,15 +48,15 @@ func checkPath(p *Pass, resource *model.Resource, option string, v *model.Value)
 	}
 	repaired := path // a component may hand its options on to its children
 	if resource.Type != nil {
-		repaired = repairPath(path, resource.Type, option)
+		repaired = repairPath(path, resource.Type, option, !p.Program.WireNames)
 	}
 	if repaired == path {
 		p.Allow(v.At)
 		return
 	}
-	f := p.Report(v.At, "%q matches nothing in %s, so %s does nothing for it.", path, resource.Type.Name, option)
+	f := p.Report(v.At, "%q matches nothing in %s, so %s does nothing for it.", path, resource.Type.Name, p.optionName(option))
 	if _, valid := splitPath(path); !valid {
-		f.Message = "The engine cannot parse the path " + quoted(path) + ", so " + option + " does not work for it."
+		f.Message = "The engine cannot parse the path " + quoted(path) + ", so " + p.optionName(option) + " does not work for it."
 	}
 	if resource.Inputs == nil || !covers(resource.Inputs.At, v.At) {
 		f.Relate(resource.At, "It is passed to "+resource.Type.Name+" here.")
@@ -68,8 +68,8 @@ func checkPath(p *Pass, resource *model.Resource, option string, v *model.Value)
 }
 
 // repairPath returns path if it names a property of resource, else the path that was probably
-// meant, else "". Secret outputs are top-level names only.
-func repairPath(path string, resource *catalog.Resource, option string) string {
+// meant, else "". Secret outputs are top-level names only. hasSDK says that an SDK may translate the path.
+func repairPath(path string, resource *catalog.Resource, option string, hasSDK bool) string {
 	steps, valid := splitPath(path)
 	flat := option == secretOutputs
 	top := &catalog.Object{Decl: resource.Decl, Properties: []*catalog.Property{{Name: "id", Wire: "id", Type: catalog.String}}}
@@ -79,7 +79,7 @@ func repairPath(path string, resource *catalog.Resource, option string) string {
 		}
 		top.Properties = append(top.Properties, o.Properties...)
 	}
-	if path == "" || top.ByWire(path) != nil || isTranslated(path, resource, option) {
+	if path == "" || top.ByWire(path) != nil || hasSDK && isTranslated(path, resource, option) {
 		return path
 	}
 	if len(steps) == 0 {

@@ -20,7 +20,7 @@ func wrongShapes(p *Pass) {
 			continue
 		}
 		f := p.ReportValue(s, func(other *Slot) bool { return isAlike(other.Value) },
-			"%s takes %s (%s), not %s.", s.subject(), ShapeOf(s.Types[0]), s.Types[0], got)
+			"%s takes %s (%s), not %s.", s.subject(), ShapeOf(s.Types[0]), p.typeName(s.Types[0]), got)
 		if covers(s.At, f.At) { // a value that is written elsewhere may have other uses
 			offerReshape(f, s, got)
 		}
@@ -50,7 +50,9 @@ func isDocument(s *Slot, got Shape) bool {
 }
 
 // isOwnArgs recognises the keyword under which a resource takes its own Args, also if it has an input of that name.
-func isOwnArgs(e *Entry) bool { return e.Key == "args" && e.Owner.IsCall() }
+func isOwnArgs(e *Entry) bool {
+	return e.Key == "args" && e.Owner.IsCall() && !e.Owner.Call.in.Program.WireNames
+}
 
 func offerReshape(f *Finding, s *Slot, got Shape) {
 	if takesShape(elementTypes(s.Types, catalog.KindList), got) {

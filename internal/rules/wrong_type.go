@@ -32,9 +32,11 @@ func wrongTypes(p *Pass) {
 			checkElements(p, s)
 		case kind == model.Reference:
 			checkResource(p, s)
+		case s.isTypeChecked() && takesShape(s.Types, AnyShape) && (kind == model.List || kind == model.Object && takesKind(s.Types, model.Asset)):
+			reportType(p, s, finding.Error, refusedByChecker)
 		case kind == model.Asset:
 			reportType(p, s, finding.Error, "The deployment fails.")
-		case ShapeOfValue(s.Value) == Scalar && s.Translation != InProvider: // a provider's inputs are all sent as text
+		case ShapeOfValue(s.Value) == Scalar && (s.Translation != InProvider || p.Program.TypeChecked): // a provider's inputs are all sent as text
 			checkScalar(p, s, kind)
 		}
 	}
@@ -93,12 +95,12 @@ func reportType(p *Pass, s *Slot, severity finding.Severity, consequence string)
 	if !s.IsLiteral() && !all(s.Cases(), isAlike) {
 		return &Finding{}
 	}
-	takes, got := "takes "+catalog.Union(s.Types...).String()+", not", describe(s.Value)
+	takes, got := "takes "+p.typeName(catalog.Union(s.Types...))+", not", describe(s.Value)
 	if s.Types[0].Kind == catalog.KindAny {
 		takes = "gets"
 	}
 	if s.Value.Output && s.Value.Type != nil {
-		got += " (" + s.Value.Type.String() + ")"
+		got += " (" + p.typeName(s.Value.Type) + ")"
 	}
 	f := p.ReportValue(s, func(other *Slot) bool { return isAlike(other.Value) }, "%s %s %s. %s", s.subject(), takes, got, consequence)
 	f.Severity = severity
@@ -113,7 +115,9 @@ func checkElements(p *Pass, s *Slot) {
 	}
 	if n, err := strconv.ParseFloat(v.Text, 64); err == nil && v.Kind == model.Number && n != math.Trunc(n) && s.Types[0].Kind == catalog.KindInt && !v.Secret {
 		f := p.ReportValue(s, func(other *Slot) bool { return other.Value.Text == v.Text }, "%s takes a whole number. The provider refuses %s, or cuts it off.", s.subject(), v.Text)
-		f.Severity = finding.Warning
+		if f.Severity = finding.Warning; p.Program.TypeChecked {
+			f.Severity = finding.Information
+		}
 	}
 	if v.Kind != model.Unknown || kindOf(v) == model.Unknown || v.Type.Elem == nil || s.Types[0].Elem == nil {
 		return
@@ -131,6 +135,7 @@ func checkResource(p *Pass, s *Slot) {
 	case r == nil || s.Call.Resource != nil && s.Call.Resource.Component && takesKind(s.Types, model.Object):
 	case !takesKind(s.Types, model.String):
 		reportType(p, s, finding.Error, "The deployment fails.")
+	case p.Program.TypeChecked:
 	case r.Component:
 		reportType(p, s, finding.Warning, "A component has no id, so the provider gets its URN.")
 	default:
@@ -156,12 +161,14 @@ func wantedOutput(input *catalog.Property, r *model.Resource) string {
 func checkScalar(p *Pass, s *Slot, got model.Kind) {
 	v := s.Value
 	if takesKind(s.Types, model.Asset) && got == model.String {
-		reportType(p, s, finding.Information, "Only some providers take a path in place of an asset.")
+		if f := reportType(p, s, finding.Information, "Only some providers take a path in place of an asset."); s.isTypeChecked() {
+			f.Severity, f.Message = finding.Error, s.subject()+" takes an asset or an archive, not a string. "+refusedByChecker
+		}
 		return
 	}
 	// An enum and an input of another shape have their own rules, and an empty string stands for none.
 	isPlain := func(t *catalog.Type) bool { return ShapeOf(t) == Scalar && t.Kind != catalog.KindEnum }
-	if got == model.Unknown || !slices.ContainsFunc(s.Types, isPlain) || v.Kind == model.String && v.Known && v.Text == "" {
+	if got == model.Unknown || !slices.ContainsFunc(s.Types, isPlain) || v.Kind == model.String && v.Known && v.Text == "" && !s.isTypeChecked() {
 		return
 	}
 	to, text, converts := convert(v, got, s.Types)
@@ -169,6 +176,13 @@ func checkScalar(p *Pass, s *Slot, got model.Kind) {
 	switch strict, isQuantity := strictness(s); {
 	case isQuantity && got == model.Number:
 		return
+	case p.Program.TypeChecked && to == model.String:
+		if !strict {
+			return
+		}
+		f = reportType(p, s, finding.Information, "Pulumi takes that, but this provider converts nothing.")
+	case s.isTypeChecked():
+		f = reportType(p, s, finding.Error, refusedByChecker)
 	case strict:
 		f = reportType(p, s, finding.Error, "This provider converts nothing, so the deployment fails.")
 	case !converts:
@@ -182,6 +196,11 @@ func checkScalar(p *Pass, s *Slot, got model.Kind) {
 		f.Offer("Write it as "+kindPhrases[to], ReplaceScalar{v.At, to, text})
 	}
 }
+
+const refusedByChecker = "Pulumi refuses the program."
+
+// isTypeChecked reports whether the language itself holds s against the schema, as it does no function's arguments.
+func (s *Slot) isTypeChecked() bool { return s.Call.in.Program.TypeChecked && s.Call.Resource != nil }
 
 // strictness says whether the provider is known to refuse a scalar of another type in s.
 func strictness(s *Slot) (strict, isQuantity bool) {

@@ -88,6 +88,9 @@ func selectsArgsClass(f *workspace.File) bool {
 func mayHint(f *workspace.File) bool { return isOn(f, rules.ArgsClass) && whyNoRewrite(f) == "" }
 
 func ruleFindings(f *workspace.File) []finding.Finding {
+	if f.YAML() != nil {
+		return yamlFindings(f)
+	}
 	if f.IsStack() {
 		return append(stack.Check(stackOf(f)), configFindings(f)...)
 	}
@@ -100,7 +103,7 @@ func ruleFindings(f *workspace.File) []finding.Finding {
 
 func limits(f *workspace.File) []finding.Related {
 	if f.IsStack() {
-		return nil
+		return yamlLimits(f)
 	}
 	return lint.Limits(f.Program, f.Source)
 }

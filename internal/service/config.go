@@ -24,10 +24,10 @@ type configIndex struct {
 	accesses memo.Value[[]stack.Access]
 }
 
-// configProject is a Python project, joined with its configuration.
+// configProject is a project, joined with its configuration.
 type configProject struct {
 	*stack.Project
-	program  *config.Program // nil if its entry file is missing
+	program  *config.Program // nil if it is not in Python, or its entry file is missing
 	findings func() []*stack.Finding
 }
 
@@ -37,8 +37,8 @@ func configOf(f *workspace.File) *configIndex {
 	return eval.Cached(f.Program, query{}, func() *configIndex {
 		x := &configIndex{file: f, all: f.RepositoryStacks(), byPath: map[string][]*project.Stacks{}}
 		for _, p := range x.all {
-			for _, path := range slices.Concat([]string{p.Entry, p.File}, p.Files, p.Samples) {
-				if p.IsPython() && p.Name != "" {
+			for _, path := range slices.Concat(slices.Compact([]string{p.Entry, p.File}), p.Files, p.Samples) {
+				if (p.IsPython() || p.IsYAML()) && p.Name != "" {
 					x.byPath[path] = append(x.byPath[path], p)
 				}
 			}
@@ -91,8 +91,10 @@ func readConfiguration(snapshot *workspace.Snapshot, files *project.Stacks) *sta
 func (x *configIndex) read(files *project.Stacks) *configProject {
 	snapshot := x.file.Snapshot()
 	p := &configProject{Project: readConfiguration(snapshot, files)}
-	p.Packages = snapshot.Catalog(snapshot.Project(files.File)).Packages()
-	if entry, err := snapshot.File(files.Entry); err == nil {
+	p.Packages = snapshot.Packages(snapshot.Project(files.File))
+	if entry := snapshot.YAMLOf(files.Program); entry != nil {
+		p.Program = yamlConfig{entry.YAML().Program}
+	} else if entry := pythonFile(snapshot, files.Entry); entry != nil {
 		p.program = config.NewProgram(entry.Program, entry.Source)
 		p.Program = p.program
 	}

@@ -154,7 +154,7 @@ func (x *configIndex) projectsAround(f *workspace.File) []*configProject {
 	projects := x.projectsAt(f.Path)
 	if len(projects) == 0 {
 		for _, p := range x.all {
-			if entry, err := f.Snapshot().File(p.Entry); err == nil && slices.Contains(f.Program.FilesOf(entry.Source), f.Path) {
+			if entry, err := f.Snapshot().File(p.Entry); err == nil && entry.Source != nil && slices.Contains(f.Program.FilesOf(entry.Source), f.Path) {
 				projects = append(projects, x.projectsAt(p.File)...)
 			}
 		}

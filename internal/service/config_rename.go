@@ -59,6 +59,9 @@ func (r *configRename) add(k configKey) *stack.Refusal {
 	if refusal := k.symbol().WhyNoRename(); refusal != nil {
 		return refusal
 	}
+	if k.project.program == nil {
+		return stack.Refuse(model.Location{Path: k.project.Manifest.Path}, "a program in another language has it too")
+	}
 	for _, s := range r.sourcesOf(k.project) {
 		if len(s.Tree.Errors) > 0 && (slices.Contains(k.project.program.Sources(), s) || strings.Contains(s.Tree.Source, k.key.Name)) {
 			return stack.Refuse(model.Location{Path: s.Path, Span: s.Tree.Errors[0].Span}, "a syntax error may hide a read of it")

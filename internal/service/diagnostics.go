@@ -36,7 +36,7 @@ func (d *Document) find() []finding.Finding {
 		return nil
 	}
 	var found, hints []finding.Finding
-	jobs := []func(){func() { found = fileFindings(d.file) }}
+	jobs := []func(){func() { found = append(fileFindings(d.file), halfTypedYAML(d.file)...) }}
 	if mayHint(d.file) {
 		jobs = append(jobs, func() { hints = argsClassHints(d.file, d.hints()) })
 	}

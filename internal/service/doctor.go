@@ -74,8 +74,11 @@ func Doctor(s *workspace.Snapshot, path string, files ...*workspace.File) *Repor
 	}
 	r.Schemas, r.Problems = s.SchemaUses(p), append(r.Problems, s.SchemaProblems(p)...)
 	r.Problems = append(r.Problems, checkProblems(s, p)...)
-	for _, pkg := range s.Catalog(p).Packages() {
+	for _, pkg := range s.Packages(p) {
 		r.Packages = append(r.Packages, DescribePackage(pkg))
+		if pkg.FromSchema && !slices.ContainsFunc(r.Schemas, func(use workspace.SchemaUse) bool { return use.Path == pkg.Path }) {
+			r.Schemas = append(slices.Clip(r.Schemas), workspace.SchemaUse{Name: pkg.Name, Version: pkg.Version, Path: pkg.Path, Use: "serves the YAML program"})
+		}
 	}
 	r.Mismatches = mismatchesOf(s, p)
 	seen := map[*project.Project]bool{p: true}

@@ -28,7 +28,7 @@ type (
 // Reads reports whether Analysis.Document takes the file at path. The language is the editor's name
 // for it, or "" if it is unknown.
 func Reads(path, language string) bool {
-	return language == "python" || filepath.Ext(path) == ".py" || project.IsConfigFile(path)
+	return language == "python" || filepath.Ext(path) == ".py" || project.IsYAMLFile(path)
 }
 
 // Document is a file as an editor asks about it. Offsets are into Text, and must lie in it. It works

@@ -101,7 +101,7 @@ var aboutVersions = []string{
 func doubt(f *workspace.File, found []finding.Finding) {
 	document := sync.OnceValue(func() *yaml.Node { return yaml.Parse(f.Text).Root })
 	for i, x := range found {
-		if !slices.Contains(aboutVersions, x.Rule) {
+		if f.YAML() != nil || !slices.Contains(aboutVersions, x.Rule) {
 			continue
 		}
 		for _, pkg := range packagesBehind(f, x, document) {

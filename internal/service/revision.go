@@ -63,7 +63,7 @@ func OpenRevision(ctx context.Context, s *workspace.Snapshot, old, path string) 
 
 // isProgramFile reports whether a file is one that the evaluation of a program can depend on.
 func isProgramFile(path string) bool {
-	return strings.HasSuffix(path, ".py") || project.IsConfigFile(path)
+	return strings.HasSuffix(path, ".py") || project.IsYAMLFile(path)
 }
 
 func (r *Revision) readCommit(checkout *git.Repository) error {

@@ -13,6 +13,12 @@ import (
 )
 
 func stackOf(f *workspace.File) stack.File {
+	if project.IsMainFile(f.Path) {
+		return stack.File{}
+	}
+	if entry := f.Snapshot().YAMLOf(f.Project.Program); entry != nil {
+		return yamlStackOf(f, entry)
+	}
 	file := stack.File{Text: f.Text, IsManifest: !project.IsStackFile(f.Path)}
 	if program := f.Project.Program; program != nil {
 		// A program in another language has its own versions of the providers.

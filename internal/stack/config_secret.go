@@ -68,7 +68,7 @@ func (c *checker) checkReadAsPlain(k Key) {
 				stacks = append(stacks, stack)
 			}
 		}
-		if len(stacks) == 0 && (r.Secret || !c.Manifest.byKey[k].isDeclaredSecret()) {
+		if r.KeepsSecret || len(stacks) == 0 && (r.Secret || !c.Manifest.byKey[k].isDeclaredSecret()) {
 			continue
 		}
 		exposure := rules.ExposureOf(c.model(), r.ConfigRead)

@@ -58,7 +58,7 @@ func (s *scope) subject(p *catalog.Property) docs.Subject {
 func providerScope(pkg *catalog.Package) *scope {
 	config := pkg.Config()
 	s := &scope{pkg: pkg, owner: config, keys: slices.Clone(config.Properties), open: config.Irregular}
-	if provider, ok := pkg.Root.Lookup("Provider").(*catalog.Resource); ok {
+	if provider := pkg.Provider(); provider != nil {
 		s.add(provider.Inputs.Properties...)
 	}
 	// A package without settings is often made of components, which read what they like.

@@ -8,7 +8,7 @@ import (
 
 // FilesBelow returns the Python files and Pulumi's own files in a folder, excluded and ignored ones too.
 func (s *Snapshot) FilesBelow(r project.Repository) []string {
-	return slices.Concat(s.finder.Files(r), s.finder.FilesNamed(r, project.IsConfigFile))
+	return slices.Concat(s.finder.Files(r), s.finder.FilesNamed(r, project.IsYAMLFile))
 }
 
 // IsInstalled reports whether the file at an absolute path is part of a virtualenv or an SDK.

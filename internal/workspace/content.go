@@ -69,7 +69,7 @@ func withError(err error) *content {
 }
 
 func parse(path, text string) *parsed {
-	if project.IsConfigFile(path) {
+	if project.IsYAMLFile(path) {
 		return parseStack(path, text)
 	}
 	p := &parsed{text: text, source: index.NewSource(path, syntax.Parse(text))}
@@ -111,7 +111,7 @@ func newOverlay(path, text string) *overlay {
 // PowerShell's redirection writes.
 func Decode(path string, data []byte) (string, syntax.Form, error) {
 	wide := bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-	if !wide || !project.IsConfigFile(path) {
+	if !wide || !project.IsYAMLFile(path) {
 		return syntax.Decode(data)
 	}
 	text, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data)

@@ -21,7 +21,7 @@ const dataSize = 1 << 20
 var ErrData = errors.New("it is a large file that has no import, and that nothing imports")
 
 func mayBeData(path string, size int64) bool {
-	return dataSize < size && size <= MaxFileSize && !project.IsConfigFile(path)
+	return dataSize < size && size <= MaxFileSize && !project.IsYAMLFile(path)
 }
 
 // hasImport reports whether Python source has the keyword "import", or may call __import__.

@@ -68,7 +68,7 @@ func (f *File) HasSchemas() bool { return f.host.schemas }
 // Snapshot returns the snapshot that f is from.
 func (f *File) Snapshot() *Snapshot { return f.host.snapshot }
 
-// IsStack reports whether the file is a stack's configuration or Pulumi.yaml, and not Python.
+// IsStack reports whether the file is read as YAML, and not as Python: a stack's configuration, Pulumi.yaml or a YAML program.
 func (f *File) IsStack() bool { return f.Source == nil }
 
 // Ignores reports whether a comment on the line at offset silences rule.

@@ -106,7 +106,7 @@ func (d *decoded) parse() *parsed {
 	case d.err == nil:
 		p = parse(d.path, d.text)
 		p.form = d.form
-	case project.IsConfigFile(d.path):
+	case project.IsYAMLFile(d.path):
 		p = &parsed{err: d.err}
 	default:
 		p = &parsed{source: standIn(d.path, d.data, d.err), err: d.err}

@@ -22,13 +22,14 @@ type MissingImport struct {
 }
 
 // MissingImports returns the first import of each package that is named like an SDK and resolves to nothing.
+// In a Pulumi YAML program, it is the first token of each provider that has no schema.
 func (f *File) MissingImports() (problems []MissingImport) {
 	for _, ref := range f.firstImports() {
 		if project.IsSDKName(ref.Name) && f.lacks(ref.Name) {
 			problems = append(problems, MissingImport{Import: ref.Name, Span: ref.Span, Message: f.missing(ref.Name)})
 		}
 	}
-	return problems
+	return append(problems, f.missingSchemas()...)
 }
 
 // firstImports returns the first import of each top-level name.

@@ -19,8 +19,15 @@ const smallSchema = 2 << 20
 // Snapshot.
 func (w *Workspace) LoadSchemasInBackground(loaded func()) { w.schemas.loaded = loaded }
 
+// schemaKey is a schema file, and whether it is decoded in parts.
+type schemaKey struct {
+	path    string
+	inParts bool
+}
+
 // schemaLoad is one reading of a schema file.
 type schemaLoad struct {
+	schemaKey
 	info    fs.FileInfo // nil if the file is not there
 	settled bool
 	done    chan struct{} // closed once the fields below are set
@@ -32,6 +39,12 @@ type schemaLoad struct {
 // stamp, so one that was read fresh is read once more when it has settled.
 func (l *schemaLoad) holds(info fs.FileInfo) bool {
 	return filestate.Unchanged(l.info, info) && (l.settled || !filestate.Settled(info))
+}
+
+// wait returns the error of the reading, once that is done.
+func (l *schemaLoad) wait() error {
+	<-l.done
+	return l.err
 }
 
 func (l *schemaLoad) isDone() bool {
@@ -47,9 +60,11 @@ func (l *schemaLoad) isDone() bool {
 type schemaCache struct {
 	loaded func() // nil if snapshots wait for every schema
 
+	ofSDKs sync.Map // import name and path → sdkSchema
+
 	mu    sync.Mutex
-	loads map[string]*schemaLoad
-	ready map[string]*schemaLoad // the last that is done
+	loads map[schemaKey]*schemaLoad
+	ready map[schemaKey]*schemaLoad // the last that is done
 	joins map[string]*join
 }
 
@@ -60,30 +75,35 @@ type join struct {
 }
 
 // load starts to read a file, unless that has been done. info is nil if the file is not there.
-func (c *schemaCache) load(path string, info fs.FileInfo) *schemaLoad {
+func (c *schemaCache) load(path string, info fs.FileInfo, inParts bool) *schemaLoad {
+	key := schemaKey{path, inParts}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.loads == nil {
-		c.loads, c.ready = map[string]*schemaLoad{}, map[string]*schemaLoad{}
+		c.loads, c.ready = map[schemaKey]*schemaLoad{}, map[schemaKey]*schemaLoad{}
 	}
-	if l := c.loads[path]; l == nil || !l.holds(info) {
-		l = &schemaLoad{info: info, settled: filestate.Settled(info), done: make(chan struct{})}
-		c.loads[path] = l
-		go c.read(path, l)
+	if l := c.loads[key]; l == nil || !l.holds(info) {
+		l = &schemaLoad{schemaKey: key, info: info, settled: filestate.Settled(info), done: make(chan struct{})}
+		c.loads[key] = l
+		go c.read(key, l)
 	}
 	// While an unchanged file is read once more, the first reading serves.
-	if last := c.ready[path]; last != nil && c.inBackground(last) && filestate.Unchanged(last.info, info) {
+	if last := c.ready[key]; last != nil && c.inBackground(last) && filestate.Unchanged(last.info, info) {
 		return last
 	}
-	return c.loads[path]
+	return c.loads[key]
 }
 
-func (c *schemaCache) read(path string, l *schemaLoad) {
-	l.schema, l.err = schema.Read(path)
+func (c *schemaCache) read(key schemaKey, l *schemaLoad) {
+	read := schema.Read
+	if key.inParts {
+		read = schema.Open
+	}
+	l.schema, l.err = read(key.path)
 	c.mu.Lock()
 	close(l.done)
-	if c.loads[path] == l {
-		c.ready[path] = l
+	if c.loads[key] == l {
+		c.ready[key] = l
 	}
 	c.mu.Unlock()
 	if c.inBackground(l) {
@@ -92,7 +112,7 @@ func (c *schemaCache) read(path string, l *schemaLoad) {
 }
 
 func (c *schemaCache) inBackground(l *schemaLoad) bool {
-	return c.loaded != nil && l.info != nil && l.info.Size() > smallSchema
+	return c.loaded != nil && !l.inParts && l.info != nil && l.info.Size() > smallSchema
 }
 
 // join returns the same catalog for as long as its parts stay the same.

@@ -33,7 +33,7 @@ func (s *Snapshot) gatherSchemas(p *project.Project, wait bool) *schemaSet {
 	cache, sdks := &s.workspace.schemas, s.SDKs(p)
 	loads := make([]*schemaLoad, len(p.Schemas()))
 	for i, file := range p.Schemas() {
-		loads[i] = s.schemaLoads.Get(file.Path, func() *schemaLoad { return cache.load(file.Path, s.disk.stat(file.Path).info) })
+		loads[i] = s.loadSchema(file.Path, p.Program.IsYAML())
 	}
 	set := &schemaSet{}
 	var schemas []*schema.Schema
@@ -50,8 +50,17 @@ func (s *Snapshot) gatherSchemas(p *project.Project, wait bool) *schemaSet {
 			schemas = append(schemas, l.schema)
 		}
 	}
+	for _, cached := range s.cachedForSDKs(p) {
+		if !set.pending && !slices.ContainsFunc(schemas, func(other *schema.Schema) bool { return other.Import == cached.Import }) {
+			schemas, set.reports = append(schemas, cached), append(set.reports, SchemaUse{cached.Name, cached.Version, cached.Path, "adds to " + cached.Import})
+		}
+	}
 	set.catalog = cache.join(catalogKey(p.Environment().SearchPath), sdks, schemas)
 	return set
+}
+
+func (s *Snapshot) loadSchema(path string, inParts bool) *schemaLoad {
+	return s.schemaLoads.Get(schemaKey{path, inParts}, func() *schemaLoad { return s.workspace.schemas.load(path, s.disk.stat(path).info, inParts) })
 }
 
 // admit reports on a schema that has been read, and whether it is to be used after the earlier ones.
@@ -113,7 +122,7 @@ type SchemaUse struct {
 
 // SchemaUses returns the schemas of a project.
 func (s *Snapshot) SchemaUses(p *project.Project) []SchemaUse {
-	if len(p.Schemas()) == 0 {
+	if !s.hasSchemas(p) {
 		return nil
 	}
 	return s.schemasOf(p).reports

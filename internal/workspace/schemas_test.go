@@ -59,13 +59,13 @@ func TestLargeSchemaHoldsUpOnlyItsOwnPackage(t *testing.T) {
 	// A reading that has begun and goes no further stands for a slow one.
 	info, _ := os.Stat(path)
 	slow := &schemaLoad{info: info, settled: true, done: make(chan struct{})}
-	w.schemas.loads, w.schemas.ready = map[string]*schemaLoad{path: slow}, map[string]*schemaLoad{}
+	w.schemas.loads, w.schemas.ready = map[schemaKey]*schemaLoad{{path: path}: slow}, map[schemaKey]*schemaLoad{}
 
 	c := catalogNow(w)
 	if c.Package("pulumi_tls") == nil || c.Package("json") != nil || useNow(w) != "is being read" {
 		t.Error("the SDKs do not answer while the schema is read")
 	}
-	go w.schemas.read(path, slow)
+	go w.schemas.read(schemaKey{path: path}, slow)
 	if c.Package("pulumi_acme") == nil {
 		t.Error("the schema's package was taken to be missing")
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/catalog/schema"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
 	"github.com/infra-lsp/infra-lsp/internal/filestate"
 	"github.com/infra-lsp/infra-lsp/internal/memo"
@@ -31,8 +32,11 @@ type Snapshot struct {
 	opened   memo.Map[string, *sdk.Catalog] // by search path
 	hosts    memo.Map[hostKey, *host]
 
-	schemaLoads memo.Map[string, *schemaLoad]
-	schemaSets  memo.Map[*project.Project, *schemaSet]
+	schemaLoads     memo.Map[schemaKey, *schemaLoad]
+	cached          memo.Value[[]cachedSchema]
+	cachedByProject memo.Map[*project.Project, []*schema.Schema]
+	yamlPrograms    memo.Map[string, *YAMLProgram] // by path
+	schemaSets      memo.Map[*project.Project, *schemaSet]
 
 	mu    sync.Mutex
 	inUse []*sdk.Catalog // those of opened
@@ -92,7 +96,7 @@ func (s *Snapshot) File(path string) (*File, error) {
 	}
 	f := &File{Path: c.path, Text: p.text, Source: p.source, Fault: p.fault, Form: p.form, Disk: p.disk, ignores: p.ignores}
 	f.Project = s.finder.For(f.Path)
-	return f.in(s.host(f.Path, len(f.Project.Schemas()) > 0)), nil
+	return f.in(s.host(f.Path, s.hasSchemas(f.Project))), nil
 }
 
 // Abs returns a path as a workspace spells it: absolute and clean.
@@ -112,7 +116,7 @@ func (s *Snapshot) Baseline(path string) *project.Baseline { return s.finder.Bas
 
 // Catalog returns a project's providers, from its SDKs and its schemas.
 func (s *Snapshot) Catalog(p *project.Project) catalog.Catalog {
-	if len(p.Schemas()) == 0 {
+	if !s.hasSchemas(p) {
 		return s.SDKs(p)
 	}
 	return s.schemasOf(p).catalog
@@ -150,7 +154,7 @@ func (s *Snapshot) WalkWithOverlays(roots []string) project.Selection {
 			rest, err := filepath.Rel(root, path)
 			return err == nil && filepath.IsLocal(rest)
 		}
-		if s.disk.stat(path).err != nil && slices.ContainsFunc(roots, below) && s.OutOfScope(path) == "" && !project.IsConfigFile(path) {
+		if s.disk.stat(path).err != nil && slices.ContainsFunc(roots, below) && s.OutOfScope(path) == "" && !project.IsYAMLFile(path) {
 			selection.Files = append(selection.Files, path)
 		}
 	}

@@ -19,12 +19,13 @@ type Options = project.Options
 // Workspace holds what outlives a request: the options, the unsaved buffers, and the files and SDKs that
 // have been read. It is safe for concurrent use.
 type Workspace struct {
-	folders  folderCache
-	files    fileCache
-	catalogs catalogCache
-	schemas  schemaCache
-	projects project.Cache
-	walks    sync.Map // project.Repository → the Python files that were last found on disk
+	folders   folderCache
+	files     fileCache
+	catalogs  catalogCache
+	schemas   schemaCache
+	libraries sync.Map // the path of a Pulumi.yaml → its *library
+	projects  project.Cache
+	walks     sync.Map // project.Repository → the Python files that were last found on disk
 
 	mu       sync.Mutex
 	options  Options

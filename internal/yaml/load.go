@@ -48,6 +48,9 @@ func (l *locator) convert(from *yaml.Node) *Node {
 		l.anchored[from] = n
 	}
 	start := l.seek(from.Line, from.Column)
+	if from.Style&yaml.FlowStyle != 0 {
+		n.Style = Flow
+	}
 	switch from.Kind {
 	case yaml.AliasNode:
 		n.Kind, n.Target, l.end = Alias, l.anchored[from.Alias], start+len("*")+len(from.Value)

@@ -5,6 +5,7 @@
 package yaml
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -49,21 +50,46 @@ type Node struct {
 	Target     *Node // of an Alias
 }
 
-// Style is how a scalar is written.
+// Style is how a node is written.
 type Style uint8
 
-// The styles of a scalar.
+// The styles. A collection that is indented is Plain.
 const (
 	Plain Style = iota
 	Quoted
 	Block
+	Flow // a collection in brackets
 )
 
 // Pair is an entry of a mapping. Value is nil for a key that has no colon.
 type Pair struct{ Key, Value *Node }
 
+// The bounds of a file. A node takes several hundred bytes, however short its text.
+const (
+	MaxSize       = 8 << 20
+	maxSeparators = 400_000
+)
+
+// whyTooLarge returns the bound that a file exceeds, or "".
+func whyTooLarge(source string) string {
+	if len(source) > MaxSize {
+		return fmt.Sprintf("the file is larger than the limit of %d MiB for YAML", MaxSize>>20)
+	}
+	separators := 0
+	for _, s := range []string{",", "[", "{", "- ", "? ", ": ", ":\n", "-\n", ":\r", "-\r"} {
+		separators += strings.Count(source, s)
+	}
+	if separators > maxSeparators {
+		return fmt.Sprintf("the file has more than the limit of about %d values for YAML", maxSeparators)
+	}
+	return ""
+}
+
 // Parse reads a file. It accepts any text.
 func Parse(source string) *Document {
+	if why := whyTooLarge(source); why != "" {
+		return &Document{Root: &Node{}, Error: &Error{0, why}}
+	}
 	whole := text.Span{Start: len(source) - len(strings.TrimPrefix(source, "\uFEFF")), End: len(source)}
 	d := &Document{}
 	if d.Root = load(maskJSON(source[whole.Start:]), whole, 0); d.Root == nil {

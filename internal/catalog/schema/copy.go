@@ -14,7 +14,7 @@ func (j *joined) pkg(sdk *catalog.Package) *catalog.Package {
 		p.Root = j.module(sdk.Root, p)
 		p.Config = sync.OnceValue(func() *catalog.Object {
 			config := j.object(sdk.Config())
-			j.factsFor(sdk).settings(config)
+			j.factsFor(sdk.Root).settings(config)
 			return config
 		})
 		if s := j.schemas[sdk.Import]; s != nil {
@@ -100,7 +100,7 @@ func (j *joined) resource(sdk *catalog.Resource) *catalog.Resource {
 	}
 	r.Params, g.Params = params(sdk.Params, sdk.Inputs, r.Inputs), params(original.Params, original.State, g.State)
 	r.Getter = func() catalog.Getter { return g }
-	j.factsFor(sdk.Module.Package).resource(r)
+	j.factsFor(sdk).resource(r)
 	return r
 }
 
@@ -108,7 +108,7 @@ func (j *joined) function(sdk *catalog.Function) *catalog.Function {
 	f := new(*sdk)
 	f.Decl, f.Inputs, f.Result = j.decl(sdk.Decl), j.object(sdk.Inputs), j.typeOf(sdk.Result)
 	f.Params = params(sdk.Params, sdk.Inputs, f.Inputs)
-	j.factsFor(sdk.Module.Package).function(f)
+	j.factsFor(sdk).function(f)
 	return f
 }
 
@@ -124,7 +124,7 @@ func (j *joined) class(sdk *catalog.Object) *catalog.Object {
 		}
 	}
 	o := j.object(sdk)
-	j.factsFor(sdk.Module.Package).class(o)
+	j.factsFor(sdk).class(o)
 	return o
 }
 

@@ -16,8 +16,13 @@ type facts struct {
 	inStep bool
 }
 
-func (j *joined) factsFor(sdk *catalog.Package) facts {
+// factsFor returns what the schema of a package says about m. That is its root for the provider's settings.
+func (j *joined) factsFor(m catalog.Member) facts {
+	sdk := catalog.PackageOf(m)
 	s := j.schemas[sdk.Import]
+	if s != nil && s.index != nil {
+		s = s.index().partFor(m)
+	}
 	if s == nil {
 		return facts{spec: &packageSpec{Provider: &resourceSpec{}}, root: &folder{}}
 	}

@@ -57,8 +57,10 @@ type layout struct {
 	root   *folder
 }
 
+func (spec *packageSpec) moduleFormat() string { return cmp.Or(spec.Meta.ModuleFormat, "(.*)") }
+
 func (spec *packageSpec) layOut() (*folder, error) {
-	format, err := regexp.Compile(cmp.Or(spec.Meta.ModuleFormat, "(.*)"))
+	format, err := regexp.Compile(spec.moduleFormat())
 	if err != nil {
 		return nil, fmt.Errorf("meta.moduleFormat is no regular expression: %w", err)
 	}

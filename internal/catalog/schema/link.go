@@ -23,6 +23,13 @@ type foreignRef struct {
 	isResource bool
 }
 
+func (ref *foreignRef) key() key {
+	if ref.isResource {
+		return key{resourceSection, ref.token}
+	}
+	return key{typeSection, ref.token}
+}
+
 // linker resolves references. Of several faults it keeps the same one each time, whatever the order
 // of the maps.
 type linker struct {
@@ -137,17 +144,22 @@ func (l *linker) discriminator(d *discriminatorSpec) {
 	}
 }
 
-// resolve returns nil for a reference that leads nowhere.
-func (spec *packageSpec) resolve(ref string) *target {
+// splitRef reads "DOCUMENT#/SECTION/TOKEN".
+func splitRef(ref string) (document, section, token string) {
 	document, pointer, _ := strings.Cut(ref, "#")
 	if unescaped, err := url.PathUnescape(pointer); err == nil {
 		pointer = unescaped
 	}
+	section, token, _ = strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
+	return document, section, strings.ReplaceAll(token, "~1", "/")
+}
+
+// resolve returns nil for a reference that leads nowhere.
+func (spec *packageSpec) resolve(ref string) *target {
+	document, section, token := splitRef(ref)
 	if document == "pulumi.json" {
-		return builtin(pointer)
+		return builtin(strings.TrimSuffix("/"+section+"/"+token, "/"))
 	}
-	section, token, _ := strings.Cut(strings.TrimPrefix(pointer, "/"), "/")
-	token = strings.ReplaceAll(token, "~1", "/")
 	pkg := spec.Name
 	if document != "" {
 		pkg = packageOf(document)

@@ -18,6 +18,7 @@ type builder struct {
 	modules memo.Map[*folder, *module]
 	members memo.Map[address, catalog.Member]
 	types   memo.Map[address, *catalog.Type]
+	tokens  memo.Map[catalog.EntryKind, []string]
 }
 
 // address is a name in a folder.
@@ -29,11 +30,18 @@ type address struct {
 // Package returns the package that s describes, with members of its own. Types of other providers
 // are looked up in others, which may be nil.
 func (s *Schema) Package(others catalog.Catalog) *catalog.Package {
+	if s.index != nil {
+		return s.packageInParts(others)
+	}
+	return &s.builder(others).Package
+}
+
+func (s *Schema) builder(others catalog.Catalog) *builder {
 	b := &builder{schema: s, others: others}
 	b.Package = catalog.Package{Name: s.Name, Import: s.Import, Version: s.Version, Path: s.Path, FromSchema: true}
 	b.Root = b.module(s.root)
 	b.Config = sync.OnceValue(b.settings)
-	return &b.Package
+	return b
 }
 
 // module implements catalog.Members.

@@ -7,11 +7,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 const (
-	providerPrefix = "pulumi:providers:"
+	providerPrefix = catalog.ProviderPrefix
 	twinSuffix     = "Dict"
 )
 

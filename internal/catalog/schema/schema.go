@@ -1,8 +1,9 @@
 // Package schema reads the catalog from Pulumi package schemas, the JSON files that SDKs are
 // generated from.
 //
-// A file is decoded and checked in one pass, so that whatever is wrong with it is said at once.
-// Members are built when they are asked for, and documentation stays in the file until then.
+// Read decodes and checks a file in one pass, so that whatever is wrong with it is said at once. Open only
+// notes where each token is, and decodes a resource or a function when it is asked for. Either way, members are
+// built on demand, and documentation stays in the file until then.
 package schema
 
 import (
@@ -24,6 +25,8 @@ type Schema struct {
 	spec *packageSpec
 	docs *source
 	root *folder
+	// index stands in for the fields above in a schema that is decoded in parts. It gives nil if the file cannot be read.
+	index func() *index
 }
 
 // Load returns the package that a schema file describes. Types of other providers are looked up in
@@ -55,28 +58,38 @@ func parse(text []byte, docs *source) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if spec.Name == "" {
-		return nil, errors.New(`not a Pulumi package schema: it has no "name"`)
-	}
-	if spec.Resources == nil && spec.Functions == nil && spec.Types == nil && spec.Provider == nil {
-		return nil, errors.New(`not a Pulumi package schema: it has no "resources", "functions", "types" or "provider"`)
+	s, err := spec.identify()
+	if err != nil {
+		return nil, err
 	}
 	if spec.Provider == nil {
 		spec.Provider = &resourceSpec{}
-	}
-	s := &Schema{Name: spec.Name, Import: spec.Language.Python.PackageName, spec: spec, docs: docs}
-	s.Version = strings.TrimPrefix(spec.Version, "v")
-	if s.Import == "" {
-		s.Import = defaultImport(s.Name)
-	}
-	if !syntax.IsIdentifier(s.Import) {
-		return nil, fmt.Errorf("the package would be imported as %q, which is no Python name", s.Import)
 	}
 	if err := spec.link(); err != nil {
 		return nil, err
 	}
 	if s.root, err = spec.layOut(); err != nil {
 		return nil, err
+	}
+	s.spec, s.docs = spec, docs
+	return s, nil
+}
+
+// identify returns a Schema with the names and the version that spec states.
+func (spec *packageSpec) identify() (*Schema, error) {
+	if spec.Name == "" {
+		return nil, errors.New(`not a Pulumi package schema: it has no "name"`)
+	}
+	if spec.Resources == nil && spec.Functions == nil && spec.Types == nil && spec.Provider == nil {
+		return nil, errors.New(`not a Pulumi package schema: it has no "resources", "functions", "types" or "provider"`)
+	}
+	s := &Schema{Name: spec.Name, Import: spec.Language.Python.PackageName}
+	s.Version = strings.TrimPrefix(spec.Version, "v")
+	if s.Import == "" {
+		s.Import = defaultImport(s.Name)
+	}
+	if !syntax.IsIdentifier(s.Import) {
+		return nil, fmt.Errorf("the package would be imported as %q, which is no Python name", s.Import)
 	}
 	return s, nil
 }

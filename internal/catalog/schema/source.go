@@ -77,29 +77,28 @@ func (s *source) toUTF8(data []byte) (text []byte, err error) {
 
 // DocText implements catalog.DocSource.
 func (s *source) DocText(start, end int) string {
-	text, _ := jsontext.AppendUnquote(nil, s.read(start, end)) // Bad bytes become U+FFFD.
+	read, done := s.open()
+	defer done()
+	text, _ := jsontext.AppendUnquote(nil, read(start, end)) // Bad bytes become U+FFFD.
 	return string(bytes.TrimSpace(text))
 }
 
-// read returns nil if the file has changed.
-func (s *source) read(start, end int) []byte {
+// open returns a function that reads a range, and gives nil if the file has changed.
+func (s *source) open() (read func(start, end int) []byte, done func()) {
 	if s.text != nil {
-		return s.text[start:end]
+		return func(start, end int) []byte { return s.text[start:end] }, func() {}
 	}
-	info, err := os.Stat(s.path)
-	if err != nil || !filestate.Unchanged(s.info, info) {
-		return nil
+	var file *os.File
+	if info, err := os.Stat(s.path); err == nil && filestate.Unchanged(s.info, info) {
+		file, _ = os.Open(s.path) // The methods of a nil File fail.
 	}
-	file, err := os.Open(s.path)
-	if err != nil {
-		return nil
-	}
-	defer func() { _ = file.Close() }()
-	quoted := make([]byte, end-start)
-	if _, err := file.ReadAt(quoted, int64(s.skip+start)); err != nil {
-		return nil
-	}
-	return quoted
+	return func(start, end int) []byte {
+		text := make([]byte, end-start)
+		if _, err := file.ReadAt(text, int64(s.skip+start)); err != nil {
+			return nil
+		}
+		return text
+	}, func() { _ = file.Close() }
 }
 
 func decode(text []byte) (*packageSpec, error) {

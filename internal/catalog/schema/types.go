@@ -107,18 +107,22 @@ func (b *builder) foreignType(ref *foreignRef, u use) *catalog.Type {
 	if other == nil {
 		return catalog.Any
 	}
-	if root, ok := other.Root.Members.(*module); ok {
-		section := "#/types/"
-		if ref.isResource {
-			section = "#/resources/"
-		}
-		if found := root.builder.schema.spec.resolve(section + ref.token); found != nil && !found.isAlias() {
-			return root.builder.targetType(found, u)
-		}
-		return catalog.Any
+	switch root := other.Root.Members.(type) {
+	case *module:
+		return root.builder.ownType(ref, u)
+	case *inParts:
+		return root.foreignType(ref, u)
 	}
 	// A type is one pointer wherever it occurs, which a union relies on.
 	return b.types.Get(address{name: ref.token + string('0'+rune(u))}, func() *catalog.Type { return sdkType(other, ref, u) })
+}
+
+// ownType returns the type that another package refers to, or Any.
+func (b *builder) ownType(ref *foreignRef, u use) *catalog.Type {
+	if found := b.schema.spec.resolve("#/" + ref.key().section + "/" + ref.token); found != nil && !found.isAlias() {
+		return b.targetType(found, u)
+	}
+	return catalog.Any
 }
 
 // isAlias tells a target that could lead back into the package that refers to it.

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 )
 
 // reader reads one SDK.
@@ -21,6 +22,7 @@ type reader struct {
 	watcher  *watcher // nil when nobody asks whether the SDK is stale
 	unpacked unpacked
 	search   search
+	registry memo.Value[*registry]
 	// watch hands the watcher the files that betray a change. It is put off until the SDK is named or
 	// read, so that one that is only listed adds nothing to each check.
 	watch func()

@@ -62,6 +62,10 @@ func rulePage(t *testing.T, rule rules.Rule) string {
 	if filepath.Ext(archive.Files[0].Name) == ".yaml" {
 		language, name = "yaml", "Pulumi.dev.yaml"
 	}
+	// One in wrong/Pulumi.yaml is a YAML program.
+	if filepath.Base(archive.Files[0].Name) == "Pulumi.yaml" {
+		check, name = checkRepository, "Pulumi.yaml"
+	}
 	if slices.ContainsFunc(archive.Files, func(f txtar.File) bool { return f.Name == "Pulumi.yaml" }) {
 		check = checkRepository
 		for _, f := range archive.Files[2:] {

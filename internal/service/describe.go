@@ -58,7 +58,7 @@ func Describe(s *workspace.Snapshot, p *project.Project, name string, depth int)
 }
 
 func packagesOf(s *workspace.Snapshot, p *project.Project) ([]*catalog.Package, error) {
-	if packages := s.Catalog(p).Packages(); len(packages) > 0 {
+	if packages := s.Packages(p); len(packages) > 0 {
 		return packages, nil
 	}
 	return nil, fmt.Errorf("no Pulumi SDK found: %s. %s", p.Environment().Looked(), project.InstallAdvice)

@@ -20,10 +20,19 @@ func (p *Program) Spell(f rules.Finding) finding.Finding {
 	}
 	for _, fix := range f.Fixes {
 		if edits := p.Edits(fix.Changes...); edits != nil {
-			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Edits: edits})
+			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Manual: slices.ContainsFunc(fix.Changes, takesAPerson), Edits: edits})
 		}
 	}
 	return spelled
+}
+
+// takesAPerson reports whether a change leaves a value to fill in, or is only a guess at what was meant.
+func takesAPerson(change rules.Change) bool {
+	switch change.(type) {
+	case rules.AddFields, rules.Insert:
+		return true
+	}
+	return false
 }
 
 // Mark returns what to underline for a place. A key stands for a collection or a block of text under it.

@@ -28,8 +28,15 @@ func resourceNameAt(d *Document, offset int) *ownName {
 		return fmt.Errorf("%q cannot be renamed safely: %w", d.Text[name.Span.Start:name.Span.End], err)
 	}
 	return &ownName{
-		span:    name.Span,
-		hover:   func(plain bool) string { return docs.URNs(d.urnsOf(name), plain) },
+		span:        name.Span,
+		hover:       func(plain bool) string { return docs.URNs(d.urnsOf(name), plain) },
+		definitions: func() []Place { return []Place{{d.file.Path, name.Span}} },
+		uses: func() (places []Place) {
+			for _, at := range name.Calls() {
+				places = append(places, Place{at.Path, at.Span})
+			}
+			return places
+		},
 		refusal: func() error { return refused(name.Refusal()) },
 		rename: func(to string) (map[string][]text.Edit, error) {
 			edits, err := name.Rename(to)

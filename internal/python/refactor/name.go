@@ -106,6 +106,16 @@ func (n *Name) IsToken() bool {
 	return slices.ContainsFunc(n.resources, func(r *model.Resource) bool { return eval.IsMarked(r.Token) })
 }
 
+// Calls returns those that make a resource with the text, apart from the call that the literal is in.
+func (n *Name) Calls() (calls []model.Location) {
+	for _, r := range n.resources {
+		if call, _ := r.Made.Node.(syntax.Node); call != nil && !within(n.literal, call) && !slices.Contains(calls, r.Made) {
+			calls = append(calls, r.Made)
+		}
+	}
+	return calls
+}
+
 // URN is that of a resource in the program which starts at Entry. That is "" if no program makes the resource.
 type URN struct {
 	urn.URN

@@ -315,6 +315,7 @@ linters:
           files: ["**/internal/python/stackref/**", "!$test"]
           allow:
             - github.com/infra-lsp/infra-lsp/internal/model
+            - github.com/infra-lsp/infra-lsp/internal/python/eval
             - github.com/infra-lsp/infra-lsp/internal/python/index
             - github.com/infra-lsp/infra-lsp/internal/python/syntax
             - github.com/infra-lsp/infra-lsp/internal/text

@@ -191,7 +191,7 @@ func outputUses(f *workspace.File, symbols []outputs.Symbol, atHand []*model.Pro
 	programs := programsWith(f, atHand, names, func(source *index.Source) []*model.Program {
 		var literals []model.Location
 		for _, name := range names {
-			literals = append(literals, stackref.Syntax{}.PossibleReads(source, name)...)
+			literals = append(literals, stackref.Syntax{}.PossibleReads(f.Program, source, name)...)
 		}
 		if literals == nil || !f.Program.MeetsPulumi(source) {
 			return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -129,7 +130,7 @@ func RunsStackOutput(source *index.Source) bool {
 }
 
 // PossibleReads returns the strings of a file that are name, but for those that can hardly reach a read of an output.
-func (s Syntax) PossibleReads(source *index.Source, name string) []model.Location {
+func (s Syntax) PossibleReads(p *eval.Program, source *index.Source, name string) []model.Location {
 	indexesOutputs := strings.Contains(source.Tree.Source, "outputs")
 	return slices.DeleteFunc(s.Literals(source, name), func(at model.Location) bool {
 		n := at.Node.(*syntax.Str)
@@ -147,9 +148,17 @@ func (s Syntax) PossibleReads(source *index.Source, name string) []model.Locatio
 				return true
 			}
 			_, isDecorator := call.Parent().(*syntax.FuncDef)
-			return isDecorator || syntax.LastName(call.Func) == "export"
+			return isDecorator || syntax.LastName(call.Func) == "export" || isOtherPulumi(p.With(source), call)
 		}
 		return false
+	})
+}
+
+// isOtherPulumi recognises, without evaluating anything, a call of an SDK or of pulumi.Config.
+func isOtherPulumi(p *eval.Program, call *syntax.Call) bool {
+	return !slices.ContainsFunc(p.Denotes(call.Func, call), func(v eval.Value) bool {
+		_, isSDK := v.(eval.Member)
+		return !isSDK && v != eval.Value(eval.Core{Name: "Config"})
 	})
 }
 

@@ -433,7 +433,6 @@ linters:
           <<: *internal
           files: ["**/internal/service/**", "!$test"]
           allow:
-            - github.com/infra-lsp/infra-lsp/internal/python/pydoc
             - github.com/infra-lsp/infra-lsp/internal/search
             - github.com/infra-lsp/infra-lsp/internal/baseline
             - github.com/infra-lsp/infra-lsp/internal/candidates

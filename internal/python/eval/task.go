@@ -146,7 +146,9 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 		return
 	}
 	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
-	if deploys && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
+	// What unknown code does with the callbacks of an application's other code is not worth a second evaluation.
+	matters := deploys || ev.escaping == 0 && !ev.policy.lenient
+	if matters && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
 		panic(abort{at: ev.task.at})
 	}
 	for _, v := range added {

@@ -52,7 +52,7 @@ func (d impactReport) outcome() string {
 // coverage says what was compared, and what was not.
 func (d impactReport) coverage() string {
 	if len(d.Programs) == 0 {
-		return fmt.Sprintf("No Python file and no stack's file of a program differs, in %s. Other files are not read.", terminal.Count(d.Unchanged, "program"))
+		return fmt.Sprintf("No code and no stack's file of a program differs, in %s. Other files are not read.", terminal.Count(d.Unchanged, "program"))
 	}
 	var notes []string
 	compared := 0

@@ -126,10 +126,10 @@ func isNewName(r *resource, facts *knowledge.Facts, path []string, v *model.Valu
 
 func (c *comparison) reportReplaced(old, r *resource, found []difference) {
 	first := found[0]
-	message := fmt.Sprintf("%s, which replaces %s.", first.describe(r), describe(r))
+	message := fmt.Sprintf("%s, which replaces %s.", first.describe(r, c.after.WireNames), describe(r))
 	var others []string
 	for _, d := range found[1:] {
-		if others = append(others, strconv.Quote(d.name())); len(others) == 3 {
+		if others = append(others, strconv.Quote(d.name(c.after.WireNames))); len(others) == 3 {
 			break
 		}
 	}
@@ -142,9 +142,13 @@ func (c *comparison) reportReplaced(old, r *resource, found []difference) {
 	c.Changes = append(c.Changes, &Change{Rule: Replaced, Severity: finding.Warning, Message: message, Old: old.Resource, New: r.Resource, At: first.at})
 }
 
-func (d difference) name() string {
+// name spells the path in snake_case, or with wire names.
+func (d difference) name(wire bool) string {
 	var b strings.Builder
 	for i, s := range d.path {
+		if wire && s.property != nil {
+			s.key = s.property.Wire
+		}
 		switch {
 		case s.isIndex:
 			b.WriteString("[" + s.key + "]")
@@ -157,8 +161,8 @@ func (d difference) name() string {
 	return b.String()
 }
 
-func (d difference) describe(r *resource) string {
-	name := strconv.Quote(d.name())
+func (d difference) describe(r *resource, wire bool) string {
+	name := strconv.Quote(d.name(wire))
 	if d.setting {
 		name = "The provider's " + name
 	}

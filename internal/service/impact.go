@@ -113,7 +113,7 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	}
 	if !p.old.isEvaluated() || p.new != nil && !p.new.isEvaluated() {
 		report.Status = "failed"
-		c.Problems = append(c.Problems, ProgramProblem{Path: report.Path, Message: "not compared: its program is not in Python"})
+		c.Problems = append(c.Problems, ProgramProblem{Path: report.Path, Message: "not compared: its program is neither in Python nor in Pulumi YAML"})
 		return
 	}
 	if now, before := p.new == nil || c.isReadable(p.new, "", stacks), c.isReadable(p.old, "in the old version: ", stacks); !now || !before {

@@ -27,7 +27,9 @@ func (c *comparer) addAliases() {
 		if slices.ContainsFunc(f.causes, func(one cause) bool { return one.Move == nil }) {
 			continue
 		}
-		if cost := len(f.updates()); c.options.Fix || cost <= left {
+		if f.causes[0].new.entry() == nil {
+			f.NoAlias = `it is written only for Python; add the old name, type or parent under "options: aliases"`
+		} else if cost := len(f.updates()); c.options.Fix || cost <= left {
 			fixable, left = append(fixable, f), left-cost
 		} else {
 			f.NoAlias = "it is worked out only with --fix, since there is much to try"

@@ -122,10 +122,10 @@ func (c *comparer) readsOf(repository *outputs.Repository, losers []*update) (re
 	}
 	var jobs []func() *model.Program
 	for _, p := range c.pairs {
-		if entry := p.new.entry(); entry != nil && slices.ContainsFunc(slices.Concat(p.new.code(), p.new.Files), mentions) {
+		if p.new.isRunnable() && slices.ContainsFunc(slices.Concat(p.new.code(), p.new.Files), mentions) {
 			for _, name := range p.new.stackNames() {
 				jobs = append(jobs, func() *model.Program {
-					m := deploy(entry, p.new.deployment(name)).Program
+					m := p.new.run(p.new.deployment(name))
 					return &model.Program{Entry: m.Entry, References: m.References}
 				})
 			}

@@ -52,10 +52,21 @@ func repositoryOf(programs []*deployable) (*outputs.Repository, map[*deployable]
 func (d *deployable) title() string { return cmp.Or(d.Name, filepath.Base(d.Dir)) }
 
 // isEvaluated reports whether the program is in a language that run can read.
-func (d *deployable) isEvaluated() bool { return d.IsPython() }
+func (d *deployable) isEvaluated() bool { return d.IsPython() || d.IsYAML() }
 
-// run returns what the program would do in a stack. It must have an entry.
-func (d *deployable) run(in model.Deployment) model.Outcome { return deploy(d.entry(), in).Outcome }
+// isRunnable reports whether the first file of such a program can be read. d may be nil.
+func (d *deployable) isRunnable() bool {
+	return d != nil && (d.entry() != nil || d.snapshot.YAMLOf(d.Program) != nil)
+}
+
+// run returns what a runnable program would do in a stack.
+func (d *deployable) run(in model.Deployment) model.Outcome {
+	if f := d.snapshot.YAMLOf(d.Program); f != nil {
+		p := f.YAML().In(in)
+		return model.Outcome{Program: p.Model, Raises: !p.IsComplete()}
+	}
+	return deploy(d.entry(), in).Outcome
+}
 
 // entry returns nil for a program in another language, and for one whose first file is missing.
 func (d *deployable) entry() *workspace.File {
@@ -65,7 +76,7 @@ func (d *deployable) entry() *workspace.File {
 	return pythonFile(d.snapshot, d.Entry)
 }
 
-// code returns the paths of Pulumi.yaml and of the program's Python files. d may be nil.
+// code returns the paths of Pulumi.yaml and of the program's own files. d may be nil.
 func (d *deployable) code() []string {
 	if d == nil {
 		return nil
@@ -74,7 +85,7 @@ func (d *deployable) code() []string {
 	if f := d.entry(); f != nil {
 		paths = f.Program.FilesOf(f.Source)
 	}
-	if d.File != "" {
+	if d.File != "" && d.File != d.Entry {
 		paths = append(paths, d.File)
 	}
 	return paths

@@ -137,7 +137,7 @@ func (l *lister) list(ctx context.Context, programs []*deployable, stack string)
 		}
 		problems, _ := d.problems([]string{stack}, "its resources are not listed: ")
 		l.Problems = withProblems(l.Problems, problems, "")
-		return d.entry() == nil
+		return !d.isRunnable()
 	})
 	results, faults := make([]*inventory.Program, len(programs)), make([]error, len(programs))
 	parallel.For(len(programs), func(i int) {

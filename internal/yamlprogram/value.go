@@ -1,6 +1,7 @@
 package yamlprogram
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -125,9 +126,14 @@ func (r *reader) object(n *yaml.Node, keysAreExpressions bool) *model.Value {
 	return v
 }
 
-// inherit makes v an output or a secret if one of the values that it is made of has one.
+// inherit makes v an output or a secret if one of the values that it is made of has one, and notes their resources.
 func inherit(v *model.Value, from ...*model.Value) *model.Value {
 	for _, other := range from {
+		for _, source := range append(slices.Clip(other.Sources), other.Resource) {
+			if source != nil && !slices.Contains(v.Sources, source) {
+				v.Sources = append(v.Sources, source)
+			}
+		}
 		v.Output, v.Secret = v.Output || other.Output, v.Secret || other.Secret
 		inherit(v, other.Items...)
 		for _, f := range other.Fields {

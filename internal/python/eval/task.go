@@ -148,7 +148,7 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
 	// What unknown code does with the callbacks of an application's other code is not worth a second evaluation.
 	matters := deploys || ev.escaping == 0 && !ev.policy.lenient
-	if matters && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() || ev.nonesIn(added) != nil) {
+	if matters && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil) {
 		panic(abort{at: ev.task.at})
 	}
 	for _, v := range added {

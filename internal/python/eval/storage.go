@@ -157,10 +157,17 @@ func (ev *evaluator) eachItem(o *object) iter.Seq[item] {
 		ev.depend(o.storage, &o.shape)
 		ev.steps += len(o.entries)
 		open, unordered := ev.isOpen(o), o.sequence && ev.has(o, reordered)
+		var lastComputed int32
+		for _, e := range o.computed {
+			lastComputed = max(lastComputed, e.storedAt)
+		}
 		for _, e := range o.entries {
 			v := ev.read(&e.cell)
 			if len(v.vals) == 0 && !v.present() {
 				continue
+			}
+			if e.keyed && v.since < lastComputed { // a store under a computed key may have replaced it
+				v.vals = ev.lookup(o, e.key).vals
 			}
 			it := item{e.slot, v.vals, !v.present()}
 			if it.many = it.many || unordered; open {

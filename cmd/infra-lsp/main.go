@@ -1,4 +1,4 @@
-// Command infra-lsp is a language server and migration tool for Pulumi programs written in Python.
+// Command infra-lsp checks, navigates and migrates Pulumi programs, on the command line and as a language server.
 package main
 
 import (
@@ -55,8 +55,8 @@ func (e usageError) Error() string { return string(e) }
 func newRootCommand(g *globals) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "infra-lsp",
-		Short: "A language server and migration tool for Pulumi programs in Python",
-		Long: `A language server and migration tool for Pulumi programs in Python.
+		Short: "Check, navigate and migrate Pulumi programs in Python and YAML",
+		Long: `Check, navigate and migrate Pulumi programs in Python and YAML.
 
 It reads the provider SDKs that are installed for your project. It never runs
 your code, and uses no network.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
@@ -92,7 +94,7 @@ func unmentioned(f *workspace.File, checked, impacts []finding.Finding, edits []
 		x.Span = upgrade.Original(x.Span, edits)
 		mentioned := slices.ContainsFunc(impacts, func(impact finding.Finding) bool {
 			isSame := impact.Span.Start < x.Span.End && x.Span.Start < impact.Span.End ||
-				slices.Contains(markedElsewhere, x.Rule) && lineOf(lines, impact) == lineOf(lines, x)
+				slices.Contains(markedElsewhere, x.Rule) && lineOf(lines, impact) == lineOf(lines, x) || isRenameOf(impact, x)
 			return isSame && !upgrade.IsFixed(impact, unsafe) && impact.Rule != string(upgrade.APIChanged)
 		})
 		silenced := slices.ContainsFunc(upgrade.Kinds, func(h upgrade.Heading) bool { return f.Ignores(x.Span.Start, string(h.Kind)) })
@@ -101,6 +103,14 @@ func unmentioned(f *workspace.File, checked, impacts []finding.Finding, edits []
 		}
 	}
 	return found
+}
+
+// isRenameOf reports whether checked misses an input that is there under the old name which impact is about.
+func isRenameOf(impact, checked finding.Finding) bool {
+	_, name, _ := strings.Cut(checked.Message, `"`)
+	name, _, _ = strings.Cut(name, `"`)
+	isRename := impact.Rule == string(upgrade.PropertyRenamed) || impact.Rule == string(upgrade.ShapeChanged)
+	return checked.Rule == "missing-required" && isRename && strings.Contains(impact.Message, strconv.Quote(name))
 }
 
 func lineOf(lines *text.Lines, f finding.Finding) int {

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -216,6 +217,15 @@ func (d *Diff) gone(m catalog.Member) *fate {
 	advice := "Remove it, with the code that needs it."
 	if name := d.foldedName(m); name != "" && name != m.Declared().Name {
 		advice = "The new version has " + name + ": try that name."
+	}
+	var homes []catalog.Member
+	for _, used := range d.used {
+		if f := d.fates[used]; f != nil && f.next != nil && catalog.Member(used.Declared().Module) == m && !slices.Contains(homes, catalog.Member(f.next.Declared().Module)) {
+			homes = append(homes, f.next.Declared().Module)
+		}
+	}
+	if homes != nil {
+		advice = "Use " + strings.Join(qualifiedNames(homes), " and ") + " in its place."
 	}
 	return &fate{verdict: verdict{kind: NameRemoved, breaking: true, what: "is removed", advice: advice}}
 }

@@ -1,7 +1,9 @@
 package upgrade
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 )
@@ -119,6 +121,8 @@ func (d *Diff) compareObjects(p *pair) {
 // compareRest takes the properties whose wire name only one version has.
 func (d *Diff) compareRest(p *pair, removed, added []*catalog.Property) {
 	renames := d.likelyPropertyRenames(removed, added, p.side)
+	claimed := slices.Collect(maps.Values(renames))
+	unclaimed := slices.DeleteFunc(slices.Clone(added), func(after *catalog.Property) bool { return slices.Contains(claimed, after) })
 	for _, before := range removed {
 		after, guided := renames[before], d.guide.stepFor(p, before)
 		switch namesake := p.after.ByName(before.Name); {
@@ -134,7 +138,7 @@ func (d *Diff) compareRest(p *pair, removed, added []*catalog.Property) {
 				continue
 			}
 		case guided != nil || !slices.Contains(added, after):
-			d.addRemoval(p, before, guided)
+			d.addRemoval(p, before, guided, standIns(before, unclaimed))
 			continue
 		case d.isPluralised(before, after, p.side):
 		case isCertainRename(before, after):
@@ -162,7 +166,7 @@ func (d *Diff) addRename(p *pair, before, after *catalog.Property, what string, 
 	p.deltas = append(p.deltas, &delta{verdict: v, before: before, after: after})
 }
 
-func (d *Diff) addRemoval(p *pair, before *catalog.Property, guided *step) {
+func (d *Diff) addRemoval(p *pair, before *catalog.Property, guided *step, standIns []string) {
 	v := verdict{kind: removedKinds[p.side], breaking: true, what: "is removed", note: deprecationNote(before.Deprecated)}
 	owner := p.after.Owner
 	switch {
@@ -172,7 +176,9 @@ func (d *Diff) addRemoval(p *pair, before *catalog.Property, guided *step) {
 		v = v.advised("Get the value elsewhere, or stop reading it.")
 	case owner != nil && !owner.Provider && owner.Outputs != nil && owner.Outputs.ByKey(before.Wire) != nil:
 		v.what = "can no longer be set, only read"
-		fallthrough
+		v = v.advised("Take it out.")
+	case standIns != nil:
+		v = v.advised("See whether the new " + strings.Join(standIns, " or ") + " takes its place.")
 	default:
 		v = v.advised("Take it out.")
 	}

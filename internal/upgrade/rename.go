@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
@@ -55,18 +56,18 @@ func fewOf[T any](candidates []T) []T {
 // minLikeness is the share of their properties that two objects have in common if one continues the other.
 const minLikeness = 0.7
 
-// likelyRename returns the one new resource or function that has much the same properties as m, and either its name in
-// another module or a near name in the same one. It may be nil.
+// likelyRename returns the one resource or function of the new version that has much the same properties as m, and either
+// a near name in the same module, or its name and no other's. It may be nil.
 func (d *Diff) likelyRename(m catalog.Member) catalog.Member {
-	isNew := func(next catalog.Member) bool {
-		return next != nil && sameSort(m, next) && namesake(d.Old, next) == nil
+	candidates := d.finder.Named(m.Declared().Name, func(next catalog.Member) bool { return sameSort(m, next) })
+	if len(candidates) != 1 || namesake(d.Old, candidates[0]) != nil {
+		candidates = nil
 	}
-	candidates := fewOf(d.finder.Named(m.Declared().Name, isNew))
 	if module := moduleIn(d.New, m.Declared().Module); module != nil {
 		for _, e := range module.Entries() {
 			name := strings.TrimSuffix(e.Name, "_output")
 			if (e.Kind == catalog.ResourceEntry || e.Kind == catalog.FunctionEntry) &&
-				(areNear(plainName(m), name) || mentions(m.Declared().Deprecated, name)) && isNew(module.Lookup(e.Name)) {
+				(areNear(plainName(m), name) || mentions(m.Declared().Deprecated, name)) && sameSort(m, module.Lookup(e.Name)) {
 				candidates = append(candidates, module.Lookup(e.Name))
 			}
 		}
@@ -182,6 +183,21 @@ func (d *Diff) namedSuccessor(p *pair, old *catalog.Property) *catalog.Property 
 		return named[0]
 	}
 	return nil
+}
+
+// standIns returns the first few new properties that may take over from a removed one, though they are no rename of it:
+// those whose names start with the same word.
+func standIns(removed *catalog.Property, added []*catalog.Property) (names []string) {
+	stem := func(p *catalog.Property) string {
+		first, _, _ := strings.Cut(p.Name, "_")
+		return strings.TrimRight(first, "es")
+	}
+	for _, p := range added {
+		if stem(p) == stem(removed) && len(names) < rules.MaxSuggestions {
+			names = append(names, quoted(p.Name))
+		}
+	}
+	return names
 }
 
 // isPluralised reports whether a property changed between a list and a single value, and its name with it.

@@ -87,11 +87,11 @@ func pairAt(n *yaml.Node, key text.Span) (*yaml.Node, yaml.Pair) {
 	return nil, yaml.Pair{}
 }
 
-// reshape returns the edits that give a value the other shape, or nil. A secret, an alias and a value with an anchor
+// reshape returns the edits that give a value the other shape, or nil. An empty value, a secret, an alias and a value with an anchor
 // or a tag stay as they are.
 func (s *stackEditor) reshape(pair yaml.Pair, e Effect) []text.Edit {
 	v := pair.Value
-	if v.Kind == yaml.Null || v.Kind == yaml.Alias || v.Get("secure") != nil || s.indented.Covers(v.Span) ||
+	if v.Span.Start == v.Span.End || v.Kind == yaml.Null || v.Kind == yaml.Alias || v.Get("secure") != nil || s.indented.Covers(v.Span) ||
 		strings.ContainsAny(s.Text[pair.Key.Span.End:min(v.Span.Start+1, len(s.Text))], "&!") {
 		return nil
 	}

@@ -55,8 +55,8 @@ func foretells(d, checked reported) bool {
 		name, _, _ = strings.Cut(name, `"`)
 		return strings.Contains(d.Message, `"`+name+`"`) // it is there under its old name
 	}
-	if class, _, _ := strings.Cut(checked.Message, " "); d.Rule == "class-renamed" && strings.Contains(d.Message, "."+class+" gives way") {
-		return true // the keywords are right for the class that takes its place
+	if d.Rule == "class-renamed" && d.Severity == "error" && strings.Contains(d.Message, " gives way") && d.Line < checked.Line {
+		return true // its name has gone to another class, by which check judges the arguments until it is fixed
 	}
 	return d.Line == checked.Line && d.Rule != "api-version-changed"
 }

@@ -166,14 +166,12 @@ func (s *scan) reportSites(sites []*site) {
 			edits, sure = plans[probable].editsFor(n)
 		}
 		span, effect := n.name.Span, n.effect
-		switch _, isModule := n.member.(*catalog.Module); {
+		switch {
 		case n.alias == nil && n.name.Text != n.member.Declared().Name && !plans[probable].rewrites(n):
 			continue
 		case n.alias != nil && effect.Kind == upgrade.NewlyDeprecated:
 			continue
-		case isModule && edits != nil:
-			effect.Advice = "Import the module that its members have moved to."
-		case n.alias != nil && edits != nil && n.confidence != certain:
+		case n.alias != nil && edits != nil && n.confidence != certain && effect.Kind != upgrade.NameRemoved:
 			effect.Advice = "Import what its uses become."
 		case n.alias != nil && effect.Kind != upgrade.ClassRenamed && !effect.Breaking && edits == nil:
 			continue // it still works, and its uses are reported

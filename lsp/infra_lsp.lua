@@ -5,7 +5,7 @@ local server = require('infra_lsp.server')
 ---@type vim.lsp.Config
 return {
   cmd = server.start,
-  filetypes = { 'python', 'yaml' },
+  filetypes = { 'python', 'yaml', 'json' },
   -- vim.lsp.buf.rename() drops the reason for a refusal if it has another server to try.
   capabilities = { experimental = { infraLspShowRefusals = true } },
   commands = {

@@ -24,6 +24,14 @@ func (c Choice) String() string {
 	return c.Text
 }
 
+// WireText returns the text of a string, or else the literal as JSON has it.
+func (c Choice) WireText() string {
+	if c.IsString {
+		return c.Text
+	}
+	return strings.ToLower(c.Text)
+}
+
 // ChoiceOf returns the choice that a literal of the catalog stands for. A string is in either kind of quotes,
 // and a backslash that starts no escape is itself.
 func ChoiceOf(literal string) Choice {

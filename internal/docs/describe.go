@@ -50,8 +50,37 @@ type writer struct {
 
 func (w *writer) add(blocks ...doctext.Block) { w.doc = append(w.doc, blocks...) }
 func (w *writer) line(spans ...doctext.Span)  { w.add(doctext.Line(spans...)) }
-func (w *writer) title(code string)           { w.add(doctext.Source("python", code)) }
 func (w *writer) prose(d catalog.Doc)         { w.add(doctext.Clean(d.Text())...) }
+
+func (w *writer) title(code string) {
+	if w.WireNames {
+		w.add(doctext.Source("yaml", code))
+	} else {
+		w.add(doctext.Source("python", code))
+	}
+}
+
+// name returns the name that the reader knows a property by, given the one that it has in Python.
+func (w *writer) name(p *catalog.Property, inPython string) string {
+	if w.WireNames {
+		return p.Wire
+	}
+	return inPython
+}
+
+func (w *writer) typeName(t *catalog.Type) string {
+	if w.WireNames {
+		return t.WireString()
+	}
+	return t.String()
+}
+
+func (w *writer) literal(c Choice) string {
+	if w.WireNames && !c.IsString {
+		return c.WireText()
+	}
+	return c.String()
+}
 
 func (w *writer) deprecation(message string) {
 	if message == "" {

@@ -32,11 +32,11 @@ func Replaces(f catalog.Field) bool {
 }
 
 func (w *writer) property(f catalog.Field, value *Choice) {
-	if value != nil {
-		w.title(f.Name + ": " + f.Type.String() + " = " + value.String())
+	if title := w.name(f.Property, f.Name) + ": " + w.typeName(f.Type); value != nil {
+		w.title(title + " = " + w.literal(*value))
 		w.prose(value.Doc)
 	} else {
-		w.title(f.Name + ": " + f.Type.String())
+		w.title(title)
 	}
 	w.facts(f)
 	w.deprecation(f.Deprecated)
@@ -45,7 +45,7 @@ func (w *writer) property(f catalog.Field, value *Choice) {
 	}
 	w.prose(f.Doc)
 	w.parts(f)
-	if owner := ownerName(f.Owner); owner != "" {
+	if owner := ownerName(f.Owner); owner != "" && !w.WireNames {
 		w.line(doctext.Text("In "), doctext.Code(owner), doctext.Text("."))
 	}
 }
@@ -64,21 +64,21 @@ func (w *writer) facts(f catalog.Field) {
 	} else if status != "" {
 		fact(doctext.Text(status))
 	}
-	if f.Wire != f.Name {
+	if f.Wire != f.Name && !w.WireNames {
 		fact(doctext.Code(f.Name), doctext.Text(" in Python, "), doctext.Code(f.Wire), doctext.Text(" on the wire"))
 	}
 	// The SDK applies a nested default or constant in the Args class, which a dict bypasses.
 	scope := ""
-	if f.Owner.Role == catalog.Input {
+	if f.Owner.Role == catalog.Input && !w.WireNames {
 		scope = " (set by the Args class, not by a dict)"
 	}
 	switch {
 	case f.Const != "":
-		fact(doctext.Text("always "), doctext.Code(ChoiceOf(f.Const).String()), doctext.Text(scope))
+		fact(doctext.Text("always "), doctext.Code(w.literal(ChoiceOf(f.Const))), doctext.Text(scope))
 	case f.EnvDefault:
 		fact(doctext.Text("default from the environment" + scope))
 	case f.Default != "":
-		fact(doctext.Text("default "), doctext.Code(ChoiceOf(f.Default).String()), doctext.Text(scope))
+		fact(doctext.Text("default "), doctext.Code(w.literal(ChoiceOf(f.Default))), doctext.Text(scope))
 	}
 	if f.Secret {
 		fact(doctext.Bold("secret"))
@@ -97,7 +97,7 @@ func (w *writer) parts(f catalog.Field) {
 	if slices.ContainsFunc(t.Alternatives(), func(t *catalog.Type) bool { return t.Kind == catalog.KindEnum }) {
 		var values []string
 		for _, choice := range Choices(t, nil) {
-			values = append(values, choice.String())
+			values = append(values, w.literal(choice))
 		}
 		w.list("Values", values)
 	}
@@ -116,7 +116,7 @@ func (w *writer) fields(o *catalog.Object, spell func(*catalog.Property) string)
 	var others []string
 	for _, p := range o.Properties {
 		if p.Deprecated == "" && (!p.Required || o.Role == catalog.Output) {
-			others = append(others, spell(p))
+			others = append(others, w.name(p, spell(p)))
 		}
 	}
 	if o.Role == catalog.Output {
@@ -135,7 +135,7 @@ func (w *writer) required(label string, o *catalog.Object, spell func(*catalog.P
 		if i == 0 {
 			w.line(doctext.Bold(label))
 		}
-		w.bullet(spell(p)+": "+p.Type.String(), p.Doc)
+		w.bullet(w.name(p, spell(p))+": "+w.typeName(p.Type), p.Doc)
 	}
 }
 

@@ -14,8 +14,7 @@ const maxImports = 4
 func (w *writer) resource(r *catalog.Resource) {
 	page := doctext.ParsePage(r.Doc.Text())
 	lead, rest := page.Summary.Lead()
-	w.title("class " + catalog.QualifiedName(r))
-	w.line(doctext.Text("Resource "), doctext.Code(r.Token), doctext.Text(" from "), doctext.Code(origin(r)), doctext.Text("."))
+	w.heading("Resource", r, r.Token, "class "+catalog.QualifiedName(r))
 	w.deprecation(r.Deprecated)
 	w.add(lead...)
 	if len(catalog.RequiredOf(r.Inputs)) == 0 {
@@ -23,7 +22,7 @@ func (w *writer) resource(r *catalog.Resource) {
 	}
 	w.required("Required inputs", r.Inputs, (*catalog.Property).KeywordName)
 	w.remarks(rest)
-	w.example(r, page.Examples)
+	w.example(r, page)
 	if imports := page.Imports; len(imports) > 0 {
 		w.line(doctext.Bold("Import"))
 		w.add(doctext.Source("sh", strings.Join(imports[:min(len(imports), maxImports)], "\n")))
@@ -38,32 +37,46 @@ func (w *writer) function(f *catalog.Function) {
 	if f.OutputForm {
 		result = "Output[" + result + "]"
 	}
-	w.title("def " + catalog.QualifiedName(f) + "(...) -> " + result)
-	w.line(doctext.Text("Function "), doctext.Code(f.Token), doctext.Text(" from "), doctext.Code(origin(f)), doctext.Text("."))
+	w.heading("Function", f, f.Token, "def "+catalog.QualifiedName(f)+"(...) -> "+result)
 	w.deprecation(f.Deprecated)
 	w.add(lead...)
 	w.required("Required arguments", f.Inputs, (*catalog.Property).KeywordName)
 	var arguments, results []string
 	for _, p := range f.Inputs.Properties {
 		if !p.Required {
-			arguments = append(arguments, p.Name)
+			arguments = append(arguments, w.name(p, p.Name))
 		}
 	}
 	for _, field := range catalog.FieldsOf(f.Result.Object()) {
-		results = append(results, field.Name)
+		results = append(results, w.name(field.Property, field.Name))
 	}
 	w.names("Arguments", arguments)
 	w.names("Returns", results)
 	w.remarks(rest)
-	w.example(f, page.Examples)
+	w.example(f, page)
 	w.registryLink(f)
 }
 
-func (w *writer) example(m catalog.Member, examples []string) {
+// heading names a resource or a function, and where it comes from.
+func (w *writer) heading(kind string, m catalog.Member, token, inPython string) {
+	if p := catalog.PackageOf(m); w.WireNames {
+		w.title(catalog.ShortToken(token))
+		w.line(doctext.Text(kind+" of "), doctext.Code(strings.TrimSpace(p.Name+" "+p.Version)), doctext.Text("."))
+		return
+	}
+	w.title(inPython)
+	w.line(doctext.Text(kind+" "), doctext.Code(token), doctext.Text(" from "), doctext.Code(origin(m)), doctext.Text("."))
+}
+
+func (w *writer) example(m catalog.Member, page doctext.Page) {
+	if w.WireNames && page.YAML != "" {
+		w.line(doctext.Bold("Example"))
+		w.add(doctext.Source("yaml", page.YAML))
+	}
 	if w.Example == nil {
 		return
 	}
-	if code := w.Example(m, examples); code != "" {
+	if code := w.Example(m, page.Examples); code != "" {
 		w.line(doctext.Bold("Example"))
 		w.add(doctext.Source("python", code))
 	}
@@ -78,6 +91,9 @@ func (w *writer) remarks(rest doctext.Doc) {
 }
 
 func (w *writer) registryLink(m catalog.Member) {
+	if w.WireNames && catalog.PackageOf(m).Name == "pulumi" {
+		return
+	}
 	w.line(doctext.Span{Text: "Pulumi registry", URL: RegistryURL(m)})
 }
 

@@ -11,6 +11,8 @@ import (
 type Options struct {
 	Plain     bool // plain text in place of Markdown
 	SnakeKeys bool // the project writes dict keys in snake_case
+	// WireNames is for a program without an SDK: names and types are the schema's, and an example is in YAML.
+	WireNames bool
 	NoLists   bool // leave out the lists of fields and members, for a caller that shows them in full
 	// Example picks, from the examples in a member's documentation, the code to show, or returns "". Nil shows none.
 	Example func(m catalog.Member, examples []string) string

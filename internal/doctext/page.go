@@ -9,6 +9,7 @@ import (
 type Page struct {
 	Summary  Doc      // what comes before the first heading or example
 	Examples []string // Python programs
+	YAML     string   // the first Pulumi YAML program, or ""; only a schema has one
 	Imports  []string // "pulumi import" commands
 }
 
@@ -21,6 +22,8 @@ func ParsePage(text string) Page {
 		case b.Kind != Listing:
 		case b.Language == "python":
 			page.Examples = append(page.Examples, b.Code)
+		case b.Language == "yaml" && page.YAML == "" && yamlSection().MatchString(b.Code):
+			page.YAML = b.Code
 		default:
 			page.Imports = appendImports(page.Imports, b.Code)
 		}
@@ -28,6 +31,8 @@ func ParsePage(text string) Page {
 	page.Summary = toDoc(dropDebris(summary(blocks)))
 	return page
 }
+
+var yamlSection = pattern(`(?m)^(?:resources|variables):`)
 
 var sectionTitle = pattern(`(?i)^(?:examples?|import)\b`)
 

@@ -103,7 +103,7 @@ type workspaceSymbolParams struct{ Query string }
 func (s *Server) workspaceSymbols(ctx context.Context, v *view, p *workspaceSymbolParams) (any, error) {
 	v = s.settle(ctx, v)
 	var found []protocol.SymbolInformation
-	for _, path := range v.analysis().WalkWithOverlays(v.roots()).Files {
+	for _, path := range v.analysis().FilesWithSymbols(v.roots()) {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -144,6 +144,9 @@ func (f *file) symbolList(symbols []service.Symbol) []protocol.SymbolInformation
 func symbolKind(s service.Symbol) protocol.SymbolKind {
 	if s.Component {
 		return protocol.SymbolKindClass
+	}
+	if s.Value {
+		return protocol.SymbolKindVariable
 	}
 	return protocol.SymbolKindObject
 }

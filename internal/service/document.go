@@ -16,6 +16,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
+	"github.com/infra-lsp/infra-lsp/internal/yamlprogram/ide"
 )
 
 // Answers that Python's packages define, under names that spare a front end from importing a language.
@@ -63,7 +64,7 @@ func (d *Document) docOptions(plain bool) docs.Options {
 
 // CompletionTriggers returns the characters after which an editor should ask for completions.
 func CompletionTriggers() []string {
-	return append(completion.TriggerCharacters(), stack.Trigger)
+	return append(completion.TriggerCharacters(), stack.Trigger, ide.Trigger)
 }
 
 // Completions is a ranked list of candidates.
@@ -75,7 +76,10 @@ type Completions struct {
 // Complete lists what can be typed at offset. The trigger is the character whose typing caused the
 // question, or "".
 func (d *Document) Complete(offset int, trigger string) Completions {
-	if trigger == stack.Trigger && !d.file.IsStack() {
+	if result := d.completeYAML(offset, trigger); len(result.Items) > 0 {
+		return Completions{Result: result}
+	}
+	if trigger == stack.Trigger && !d.file.IsStack() || trigger == ide.Trigger {
 		return Completions{}
 	}
 	found := d.completeSDK(offset, trigger)
@@ -121,6 +125,11 @@ func (c Completions) Describe(index int, plain bool) string {
 
 // Hover documents the code at offset, as Markdown or as plain text.
 func (d *Document) Hover(offset int, plain bool) (docs.Hover, bool) {
+	if p := d.file.YAML(); p != nil {
+		if found, ok := ide.Hover(p.Program, offset, plain); ok {
+			return found, true
+		}
+	}
 	found, ok := d.hoverSDK(offset, plain)
 	if !ok {
 		return d.hoverName(offset, plain)
@@ -167,7 +176,7 @@ func (d *Document) Definition(offset int) []Target {
 // Symbols returns the resources and components of the file, as a tree.
 func (d *Document) Symbols() []Symbol {
 	if d.file.IsStack() {
-		return nil
+		return d.yamlSymbols()
 	}
 	return navigate.Symbols(d.file.Program, d.file.Source)
 }

@@ -15,7 +15,7 @@ import (
 
 // nameKinds lists the kinds of name that a project gives, each of which has a file. The first that knows
 // a place answers for it.
-var nameKinds = []nameKind{configKeys, outputNames, resourceNames}
+var nameKinds = []nameKind{yamlNames, configKeys, outputNames, resourceNames}
 
 // A nameKind finds the names of one kind. Hover, definition and completion ask it where the SDKs have no
 // answer, and pass a preview. So it must tell from the text alone that most places are none of its own, and

@@ -36,10 +36,13 @@ func outputsOf(f *workspace.File) *outputs.Repository {
 // outputsProject calls config only where a setting names a stack or an output.
 func outputsProject(s *workspace.Snapshot, program *project.Stacks, config func() *stack.Project) *outputs.Project {
 	p := &outputs.Project{Name: program.Name, File: program.File, Stacks: outputsStacks(program, config)}
-	if program.IsPython() {
+	if program.IsPython() || program.IsYAML() {
 		p.Entry = program.Entry
 	}
 	p.Load = func() ([]*model.Program, bool) {
+		if f := s.YAMLOf(program.Program); f != nil {
+			return modelsOf(f), f.YAML().IsComplete()
+		}
 		entry := pythonFile(s, p.Entry)
 		if entry == nil {
 			return nil, false
@@ -69,21 +72,21 @@ func outputsStacks(files *project.Stacks, config func() *stack.Project) (stacks 
 	return stacks
 }
 
-func stackrefSyntax(f *workspace.File) stackref.Syntax {
-	return stackref.Syntax{Files: func(path string) []*index.Source {
+func stackrefSyntax(f *workspace.File) outputSyntax {
+	return outputSyntax{stackref.Syntax{Files: func(path string) []*index.Source {
 		if entry := pythonFile(f.Snapshot(), path); entry != nil {
 			return entry.Program.FilesFrom(entry.Source)
 		}
 		return nil
-	}}
+	}}, f.Snapshot()}
 }
 
-// outputFindings checks what a Python file reads from other stacks. A preview has none, since that takes other programs.
+// outputFindings checks what a file reads from other stacks. A preview has none, since that takes other programs.
 func outputFindings(f *workspace.File) []finding.Finding {
-	if f.IsPreview() || !reports(f, rules.UnknownOutput) && !reports(f, rules.UnknownProject) || !f.Program.MeetsPulumi(f.Source) {
+	if f.IsPreview() || !reports(f, rules.UnknownOutput) && !reports(f, rules.UnknownProject) {
 		return nil
 	}
-	found := outputs.Check(f.Path, f.Program.Models(f.Source), func() *outputs.Repository { return outputsOf(f) }, stackrefSyntax(f))
+	found := outputs.Check(f.Path, modelsOf(f), func() *outputs.Repository { return outputsOf(f) }, stackrefSyntax(f))
 	// What is being typed on a broken line is no name yet.
 	return slices.DeleteFunc(found, func(x finding.Finding) bool {
 		return f.Fault != nil && text.LineEnd(f.Text, min(f.Fault.Offset, len(f.Text))) == text.LineEnd(f.Text, x.Span.Start)

@@ -20,10 +20,10 @@ func exportAnchor(e *model.Export) model.Location {
 // Exports returns the places in the document that name an export, in order. A preview will do for it.
 func (d *Document) Exports() (spans []text.Span) {
 	f := d.file
-	if f.Source == nil || d.outOfScope() || !f.Program.MeetsPulumi(f.Source) {
+	if d.outOfScope() {
 		return nil
 	}
-	for _, m := range f.Program.Models(f.Source) {
+	for _, m := range modelsOf(f) {
 		for _, e := range m.Exports {
 			if at := exportAnchor(e); at.Path == f.Path && !m.Test && !slices.Contains(spans, at.Span) {
 				spans = append(spans, at.Span)
@@ -40,7 +40,7 @@ const maxReaders = 3
 // Readers returns a line that says who reads the export which is named at offset, and where they do.
 func (d *Document) Readers(offset int) (summary string, references []Reference) {
 	f := d.whole().file
-	if f.Source == nil {
+	if f.Source == nil && f.YAML() == nil {
 		return "", nil
 	}
 	symbols, isComputed := d.exportedAt(offset)
@@ -84,7 +84,7 @@ func configuredUses(f *workspace.File, symbols []outputs.Symbol) (uses []outputs
 func (d *Document) exportedAt(offset int) (symbols []outputs.Symbol, isComputed bool) {
 	f := d.whole().file
 	isHere := func(at model.Location) bool { return at.Path == f.Path && at.Span.Start == offset }
-	for _, m := range f.Program.Models(f.Source) {
+	for _, m := range modelsOf(f) {
 		for _, e := range m.Exports {
 			if !isHere(exportAnchor(e)) && !isHere(e.NameAt) {
 				continue

@@ -17,6 +17,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
+	"github.com/infra-lsp/infra-lsp/internal/yamlprogram"
 )
 
 // outputNames are the outputs of stacks, the keys inside them, and the projects in the names of stacks.
@@ -33,10 +34,7 @@ type outputSite struct {
 // outputSiteAt returns nil where the programs around a string have nothing to do with other stacks.
 func (d *Document) outputSiteAt(cursor stackref.Cursor) *outputSite {
 	f := d.whole().file
-	if !f.Program.MeetsPulumi(f.Source) {
-		return nil
-	}
-	programs := f.Program.Models(f.Source)
+	programs := modelsOf(f)
 	if !slices.ContainsFunc(programs, func(m *model.Program) bool { return len(m.References)+len(m.Exports) > 0 }) {
 		return nil
 	}
@@ -44,6 +42,9 @@ func (d *Document) outputSiteAt(cursor stackref.Cursor) *outputSite {
 }
 
 func (d *Document) stringAt(offset int) (stackref.Cursor, bool) {
+	if p := d.file.YAML(); p != nil {
+		return yamlStringAt(p.Program, offset)
+	}
 	if d.file.Source == nil {
 		return stackref.Cursor{}, false
 	}
@@ -103,7 +104,8 @@ func (site *outputSite) projectName() *ownName {
 func (site *outputSite) references() (references []*outputs.Read) {
 	for _, program := range site.programs {
 		for _, r := range site.Reads(program) {
-			if r.Name == nil && (namesStack(site.Literal, r.StackRead) || stackref.IsConstant(site.Literal)) {
+			// In YAML, any string may reach the name through a variable.
+			if r.Name == nil && (yamlprogram.Has(site.Literal) && site.Slashes > 0 || namesStack(site.Literal, r.StackRead) || site.file.Source != nil && stackref.IsConstant(site.Literal)) {
 				references = append(references, r)
 			}
 		}
@@ -112,7 +114,7 @@ func (site *outputSite) references() (references []*outputs.Read) {
 }
 
 func namesStack(literal model.Location, reference *model.StackRead) bool {
-	return isWrittenAt(reference.Stack, literal) || stackref.IsArgumentOf(literal, reference.Site)
+	return isWrittenAt(reference.Stack, literal) || !yamlprogram.Has(literal) && stackref.IsArgumentOf(literal, reference.Site)
 }
 
 func isWrittenAt(v *model.Value, literal model.Location) bool {
@@ -147,7 +149,7 @@ func textAt(s *workspace.Snapshot, path string) string {
 
 // wordPlace returns the place of a name without its quotes, or else all of what computes it.
 func wordPlace(at model.Location, name string) Place {
-	if word, ok := (stackref.Syntax{}).Word(at, name); ok {
+	if word, ok := (outputSyntax{}).Word(at, name); ok {
 		return Place{at.Path, word}
 	}
 	return Place{at.Path, at.Span}
@@ -232,7 +234,7 @@ func programsWith(f *workspace.File, programs []*model.Program, words []string, 
 	found := make([][]*model.Program, len(sources))
 	parallel.For(len(sources), func(i int) { found[i] = models(sources[i]) })
 	seen := map[*model.Program]bool{}
-	return slices.DeleteFunc(slices.Concat(programs, slices.Concat(found...)), func(m *model.Program) bool {
+	return slices.DeleteFunc(slices.Concat(programs, slices.Concat(found...), yamlModelsWith(f, words)), func(m *model.Program) bool {
 		repeated := seen[m]
 		seen[m] = true
 		return repeated
@@ -241,6 +243,9 @@ func programsWith(f *workspace.File, programs []*model.Program, words []string, 
 
 // completeOutputName turns to the other programs only where the text or the preview shows a read of another stack.
 func completeOutputName(d *Document, offset int) candidates.Result {
+	if d.file.IsStack() {
+		return candidates.Result{}
+	}
 	cursor, ok := d.stringAt(offset)
 	isRead := func(r *model.StackRead) bool {
 		return isWrittenAt(r.Name, cursor.Literal) || r.Name == nil && namesStack(cursor.Literal, r)

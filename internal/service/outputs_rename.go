@@ -15,6 +15,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
+	"github.com/infra-lsp/infra-lsp/internal/yamlprogram"
 )
 
 // outputRename is the rename of an output, or of a key in one, in all of a repository.
@@ -83,7 +84,7 @@ func (r *outputRename) scriptReader() *outputs.Refusal {
 		}
 	}
 	for _, path := range paths {
-		if info, err := r.file.Snapshot().Disk().Stat(path); err == nil && info.Size() > maxScriptSize {
+		if info, err := r.file.Snapshot().Disk().Stat(path); err == nil && info.Size() > maxScriptSize || isReadInFull(r.file.Snapshot(), path) {
 			continue
 		}
 		source := textAt(r.file.Snapshot(), path)
@@ -109,6 +110,9 @@ func (r *outputRename) otherUse() *outputs.Refusal {
 		if slices.Contains(direct, literal.Node) {
 			continue
 		}
+		if yamlprogram.Has(literal) {
+			return &outputs.Refusal{Reason: "it is written in a value that may serve as something else too", At: literal}
+		}
 		if use := refactor.OtherUse(r.file.Program, literal.Node.(syntax.Node), refactor.StackOutput); use != nil {
 			return &outputs.Refusal{Reason: "the same string, or the dict that has it, serves as something else too: " + use.Message, At: use.At}
 		}
@@ -122,6 +126,9 @@ func (r *outputRename) edits(to string) (map[string][]text.Edit, error) {
 	}
 	edits := map[string][]text.Edit{}
 	for _, literal := range r.Literals {
+		if yamlprogram.Has(literal) && !yamlprogram.CanSpell(to) {
+			return nil, r.explain(&outputs.Refusal{Reason: fmt.Sprintf("%q would need quotes in YAML", to), At: literal})
+		}
 		if !stackref.CanSpell(literal, to) {
 			return nil, r.explain(&outputs.Refusal{Reason: fmt.Sprintf("it is written as a keyword, which %q cannot be", to), At: literal})
 		}

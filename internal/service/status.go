@@ -3,6 +3,7 @@ package service
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
@@ -43,6 +44,10 @@ func (d *Document) Status() Status {
 	}
 	status := statusOf(report)
 	if f.IsStack() {
+		status.UsesPulumi = status.UsesPulumi && (f.YAML() != nil || !project.IsMainFile(f.Path))
+		if p := f.YAML(); p != nil {
+			status.Packages = slices.DeleteFunc(status.Packages, func(pkg ReportPackage) bool { return !p.UsesPackage(pkg.Name) })
+		}
 		return status
 	}
 	status.Packages = slices.DeleteFunc(status.Packages, func(p ReportPackage) bool { return !imports(f, p.Import) })

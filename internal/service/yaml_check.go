@@ -26,7 +26,7 @@ func yamlFindings(f *workspace.File) []finding.Finding {
 	for _, x := range found {
 		taken[x.Span] = x.Severity <= finding.Warning
 	}
-	others := configFindings(f)
+	others := append(configFindings(f), outputFindings(f)...)
 	if !project.IsMainFile(f.Path) {
 		others = append(others, stack.Check(stackOf(f))...)
 	}

@@ -87,7 +87,7 @@ func (r *reader) readConfig(d *Definition) *model.Value {
 
 // configValue returns the value of a key, as far as the stack is known. Its type and its default may be nil.
 func (r *reader) configValue(name string, t *catalog.Type, fallback *model.Value, at model.Location) *model.Value {
-	key := r.fullKey(name)
+	key := r.FullKey(name)
 	if d := r.Deployment; d != nil && (d.Uncertain == nil || !d.Uncertain(key)) {
 		if v := d.Config[key]; v != nil {
 			return asReceived(v, at)

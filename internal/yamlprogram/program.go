@@ -52,6 +52,7 @@ type Program struct {
 	uses     map[*yaml.Node][]*Use
 	members  map[*yaml.Node]catalog.Member // by the node of a token
 	packages []*catalog.Package
+	versions map[string]string // see VersionOf
 	findings []*rules.Finding
 	// undeclared are the uses of names that nothing in sight gives a value.
 	undeclared []*Use
@@ -111,11 +112,11 @@ func Read(s Source) *Program {
 	p := &Program{
 		Source: s, Document: yaml.Parse(s.Text), Model: &model.Program{Entry: s.Path, Dir: s.Dir, WireNames: true, TypeChecked: true},
 		byName: map[string]*Definition{}, parents: map[*yaml.Node]Parent{}, values: map[*yaml.Node]*model.Value{},
-		uses: map[*yaml.Node][]*Use{}, members: map[*yaml.Node]catalog.Member{},
+		uses: map[*yaml.Node][]*Use{}, members: map[*yaml.Node]catalog.Member{}, versions: map[string]string{},
 	}
 	r := &reader{
 		Program: p, stackReads: map[*model.Value]*model.StackRead{}, records: map[*yaml.Node]record{},
-		versions: map[string]string{}, isMissing: map[string]bool{},
+		isMissing: map[string]bool{},
 	}
 	r.checkTree(p.Document.Root)
 	r.readSections()
@@ -143,8 +144,8 @@ func (p *Program) Named(name string) *Definition {
 // ownName drops the project's namespace from a config key.
 func (p *Program) ownName(key string) string { return strings.TrimPrefix(key, p.Project+":") }
 
-// fullKey adds the project's namespace to a config key that has none.
-func (p *Program) fullKey(name string) string {
+// FullKey adds the project's namespace to a config key that has none.
+func (p *Program) FullKey(name string) string {
 	if strings.Contains(name, ":") {
 		return name
 	}
@@ -182,9 +183,8 @@ type reader struct {
 	// stackReads has the read of each value that comes from another stack.
 	stackReads map[*model.Value]*model.StackRead
 	records    map[*yaml.Node]record
-	// defaultProviders and versions are by the name of their package.
+	// defaultProviders are by the name of their package.
 	defaultProviders map[string]*Definition
-	versions         map[string]string
 	isMissing        map[string]bool // by the message
 }
 

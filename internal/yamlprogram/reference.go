@@ -41,12 +41,12 @@ var placeholders = []string{"PROJECT", "DESCRIPTION"}
 
 func (r *reader) root(use *Use, s *Step) *model.Value {
 	at, d := r.stepAt(use, s), r.Named(s.Name)
-	isSet := slices.Contains(r.Keys, r.fullKey(s.Name))
+	isSet := slices.Contains(r.Keys, r.FullKey(s.Name))
 	switch use.Definition = d; {
 	case s.Name == ReservedName:
 		return &model.Value{Type: catalog.TypeOf(Pulumi), At: r.At(use.Node)}
 	case d != nil && d.Kind == Config:
-		if use.Key = r.fullKey(d.KeyName()); d.KeyName() == d.Name {
+		if use.Key = r.FullKey(d.KeyName()); d.KeyName() == d.Name {
 			r.readKey(s.Name, at, false)
 		}
 		fallthrough
@@ -65,7 +65,7 @@ func (r *reader) root(use *Use, s *Step) *model.Value {
 	if !isKey {
 		r.undeclared = append(r.undeclared, use)
 	}
-	use.Key = r.fullKey(s.Name)
+	use.Key = r.FullKey(s.Name)
 	if r.readKey(s.Name, at, isKey); !isKey {
 		return &model.Value{}
 	}
@@ -196,7 +196,7 @@ func (r *reader) pulumiValue(name string, at model.Location) *model.Value {
 
 // readStack makes inner what a step reads within a part of another stack.
 func (r *reader) readStack(use *Use, s *Step, from *model.StackRead, inner *model.Value) {
-	name := constant(s.Name, r.stepAt(use, s))
+	name := constant(s.Name, model.Location{Path: r.Path, Span: s.Span, Node: s})
 	if s.Number {
 		name.Kind = model.Number
 	}

@@ -162,6 +162,9 @@ func (p *Program) UsedPackages() []*catalog.Package {
 	return slices.CompactFunc(used, func(a, b *catalog.Package) bool { return a.Name == b.Name })
 }
 
+// VersionOf returns the version that the first token of a package asks for, or "".
+func (p *Program) VersionOf(name string) string { return p.versions[name] }
+
 // UsesPackage reports whether the program has a token of a provider, be that at hand or not.
 func (p *Program) UsesPackage(name string) bool {
 	return slices.ContainsFunc(p.packages, func(pkg *catalog.Package) bool { return pkg.Name == name }) ||

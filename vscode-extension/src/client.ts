@@ -9,11 +9,15 @@ import {
 } from 'vscode-languageclient/node';
 import { section, type Settings } from './settings';
 
-/** The documents that the server is told about: Python programs, stack files and Pulumi.yaml. */
+/** The names that a Pulumi YAML program can have besides Pulumi.yaml. Other tools have such files too. */
+export const mainFiles = { scheme: 'file', pattern: '**/Main.{yaml,json}' };
+
+/** The documents that the server is told about: programs, stack files and Pulumi.yaml. */
 export const documents = [
   { scheme: 'file', language: 'python' },
   { scheme: 'file', pattern: '**/Pulumi.*.{yaml,yml}' },
   { scheme: 'file', pattern: '**/Pulumi.{yaml,yml}' },
+  mainFiles,
 ];
 
 /**

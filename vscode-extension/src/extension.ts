@@ -1,8 +1,10 @@
 // Connects VS Code to the infra-lsp server. All that is known about Python and Pulumi is in the server.
 
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location, Position } from 'vscode-languageclient/node';
-import { type Client, documents } from './client';
+import { type Client, documents, mainFiles } from './client';
 import { Interpreter } from './interpreter';
 import { actions, describe, tell } from './messages';
 import { migrateFile, migrateWorkspace, pickSkipped } from './migrate';
@@ -14,6 +16,12 @@ import { showStatusItem, Statuses } from './status';
 
 let running: Server | undefined;
 
+/** Whether a folder above a path has a project file. */
+function inProject(path: string): boolean {
+  const folder = dirname(path);
+  return folder !== path && (['Pulumi.yaml', 'Pulumi.yml'].some((name) => existsSync(join(folder, name))) || inProject(folder));
+}
+
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel('infra-lsp', { log: true });
   const interpreter = new Interpreter(log);
@@ -21,9 +29,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const statuses = new Statuses(server);
   running = server;
 
-  // Any YAML file activates the extension, but only a stack file needs the server.
+  // Any YAML or JSON file activates the extension, but only those of Pulumi need the server.
   const startFor = (document: vscode.TextDocument): void => {
-    if (vscode.languages.match(documents, document)) {
+    if (vscode.languages.match(documents, document) && (!vscode.languages.match(mainFiles, document) || inProject(document.fileName))) {
       server.start();
     }
   };

@@ -17,7 +17,8 @@ export function reportMissingSdks(statuses: Statuses, interpreter: Interpreter):
   const report = (): void => {
     const document = vscode.window.activeTextEditor?.document;
     const status = statuses.of(document);
-    if (!status || document?.isDirty) {
+    // No interpreter helps a YAML program, whose diagnostic says how to get the schema.
+    if (!status || document?.isDirty || document?.languageId !== 'python') {
       return;
     }
     const key = (name: string): string => `${name} ${status.root}`;

@@ -33,6 +33,7 @@ type Symbol struct {
 	Name      string    // its Pulumi name, as written
 	Detail    string    // its type, and the variable that holds it
 	Component bool      // a ComponentResource class of the user's, with its resources as Children
+	Value     bool      // no resource, but a variable, a config key or an output of a YAML program
 	Span      text.Span // the whole call or class
 	Selection text.Span // the name, inside Span
 	Children  []Symbol

@@ -33,7 +33,7 @@ func dropDebris(blocks []rawBlock) []rawBlock {
 			}
 			continue
 		}
-		b.text = dropPointers(dropFlags(b.text))
+		b.text = withoutTerraform(dropPointers(dropFlags(b.text)))
 		introduces := i+1 < len(blocks) && blocks[i+1].Kind == Item
 		if !introduces && strings.HasSuffix(b.text, ":") {
 			last := sentences(b.text)

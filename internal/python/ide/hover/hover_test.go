@@ -38,6 +38,7 @@ func debrisIn(text string) string {
 		"structure is documented", "structure is defined below", "structure documented", "- - -", "\n***\n", `\*\*\*` + "\n",
 		"<a name", "</a>", "(output)", "(output,", "pulumicodechooser", "{{% ", "pulumi-lang-", `\"\"\"`,
 		"import {", "`terraform import` command", "\n:param ", "\n## import", "\n## example",
+		"whether terraform will", "in terraform state", "terraform destroy", "terraform-provider-google-beta provider",
 	} {
 		if strings.Contains(text, mark) {
 			return mark

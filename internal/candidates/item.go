@@ -29,6 +29,9 @@ type Item struct {
 	ReplaceEnd int
 	Text       string // what to insert, as plain text
 	Snippet    string // the same with tab stops, in the snippet syntax of LSP; empty when it has none
+	// HasValues is set for a key or a keyword whose value is yet to be typed, and reports whether there are
+	// values to offer for it. It may read documentation.
+	HasValues func() bool
 	// Doc is the handle that docs.Describe turns into documentation.
 	Doc docs.Subject
 	// Describe stands in for Doc where the item is a name of the project's own. It may be nil.

@@ -93,7 +93,7 @@ func wantedKinds(only []string) []service.ActionKind {
 func (f *file) codeAction(a service.Action) protocol.CodeAction {
 	action := protocol.CodeAction{Title: a.Title, Kind: &actionKinds[a.Kind]}
 	action.Disabled.Reason = a.Disabled
-	if a.Preferred {
+	if a.Preferred && f.view.server.client.preferredActions {
 		action.IsPreferred = new(true)
 	}
 	if a.Fixes != nil {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"go.lsp.dev/protocol"
 )
 
 // client is what the client can do, as far as it bears on our answers.
@@ -21,6 +23,11 @@ type client struct {
 	pullsDiagnostics, refreshesDiagnostics bool
 	relatedInformation, preparesRename     bool
 	refreshesLenses, hidesRefusals         bool
+
+	appliesEdits, preferredActions, deprecatedDiagnostics bool
+	suggestsValues                                        bool
+	completionKinds, documentSymbolKinds                  valueSet
+	workspaceSymbolKinds                                  valueSet
 }
 
 // readCapabilities takes a capability that is absent or ill-typed for one that the client lacks.
@@ -42,7 +49,7 @@ func readCapabilities(raw json.RawMessage) client {
 		status:                 c.on("experimental.infraLspStatus"),
 		snippets:               c.on(item + "snippetSupport"),
 		insertReplace:          c.on(item + "insertReplaceSupport"),
-		deprecatedTag:          c.at(item+"tagSupport") != nil,
+		deprecatedTag:          c.valueSet(item + "tagSupport").has(uint32(protocol.CompletionItemTagDeprecated)),
 		deprecatedFlag:         c.on(item + "deprecatedSupport"),
 		completionMarkdown:     c.prefersMarkdown(item + "documentationFormat"),
 		hoverMarkdown:          c.prefersMarkdown("textDocument.hover.contentFormat"),
@@ -59,7 +66,26 @@ func readCapabilities(raw json.RawMessage) client {
 		refreshesLenses:      c.on("workspace.codeLens.refreshSupport"),
 		hidesRefusals:        c.on("experimental.infraLspShowRefusals"),
 		refreshesDiagnostics: c.on("workspace.diagnostics.refreshSupport"),
+
+		appliesEdits:     c.on("workspace.applyEdit"),
+		preferredActions: c.on("textDocument.codeAction.isPreferredSupport"),
+		deprecatedDiagnostics: c.valueSet("textDocument.publishDiagnostics.tagSupport").has(uint32(protocol.DiagnosticTagDeprecated)) ||
+			c.valueSet("textDocument.diagnostic.tagSupport").has(uint32(protocol.DiagnosticTagDeprecated)),
+		suggestsValues:       c.on("experimental.infraLspSuggestValues"),
+		completionKinds:      c.valueSet("textDocument.completion.completionItemKind"),
+		documentSymbolKinds:  c.valueSet("textDocument.documentSymbol.symbolKind"),
+		workspaceSymbolKinds: c.valueSet("workspace.symbol.symbolKind"),
 	}
+}
+
+// valueSet is the kinds or the tags that a client lists.
+type valueSet []any
+
+func (s valueSet) has(value uint32) bool { return slices.Contains(s, any(float64(value))) }
+
+func (c capabilityTree) valueSet(path string) valueSet {
+	list, _ := c.at(path + ".valueSet").([]any)
+	return list
 }
 
 // capabilityTree looks up dotted paths in decoded JSON.

@@ -8,6 +8,7 @@ import (
 const (
 	commandMigrateFile      = serverName + ".migrateFile"
 	commandMigrateWorkspace = serverName + ".migrateWorkspace"
+	commandCheckPlan        = serverName + ".checkPlan"
 	commandStatus           = serverName + ".status"
 )
 
@@ -38,6 +39,8 @@ func (s *Server) executeCommand(ctx context.Context, _ *view, p *commandParams) 
 		return s.migrateFile(ctx, v, p)
 	case commandMigrateWorkspace:
 		return s.migrateWorkspace(ctx, v, p)
+	case commandCheckPlan:
+		return s.checkPlan(ctx, v, p)
 	case commandStatus:
 		return s.status(v, p)
 	}

@@ -20,9 +20,9 @@ type migration struct {
 		Range                      protocol.Range
 		Cause                      struct{ Line int }
 	}
-	Errors  []string
-	Message string
-	Edit    *lsptest.WorkspaceEdit
+	Errors                 []string
+	Summary, Message, Plan string
+	Edit                   *lsptest.WorkspaceEdit
 }
 
 func migrate(t *testing.T, c *lsptest.Client, command string, arguments ...any) (m migration) {
@@ -91,7 +91,7 @@ func TestMigrateWorkspace(t *testing.T) {
 
 func TestMigrationThatTheEditorRefuses(t *testing.T) {
 	f := newFolder(t, sdkEnv)
-	c := f.start(lsptest.Config{Answer: func(string, json.RawMessage) (any, bool) {
+	c := f.start(lsptest.Config{Capabilities: lsptest.With(object{}, "workspace.applyEdit", true), Answer: func(string, json.RawMessage) (any, bool) {
 		return object{"applied": false, "failureReason": "read-only"}, true
 	}})
 	wantError(t, c.Command("infra-lsp.migrateFile", nil, f.write("__main__.py", argsProgram)), -32803, "did not apply the edit: read-only")
@@ -193,7 +193,7 @@ func TestStatusCommand(t *testing.T) {
 func TestSkippedCallsAreWhereTheEditLeavesThem(t *testing.T) {
 	const text = "from pulumi_gcp.storage import BucketVersioningArgs\n" + imports +
 		`gcp.storage.Bucket("b", location="US", versioning=BucketVersioningArgs(enabled=True)); print(gcp.storage.BucketWebsiteArgs())` + "\n"
-	c, _, uri := open(t, nil, text)
+	c, _, uri := open(t, lsptest.Rich(), text)
 	for _, preview := range []bool{true, false} {
 		s := migrate(t, c, "migrateWorkspace", object{"preview": preview}).Skipped[0]
 		start, _ := c.Offsets(uri, s.Range)

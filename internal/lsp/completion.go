@@ -34,6 +34,15 @@ var completionKinds = map[candidates.Kind]protocol.CompletionItemKind{
 	candidates.Template:   protocol.CompletionItemKindSnippet,
 }
 
+// olderKinds stand in for the kinds that the first version of the protocol lacks.
+var olderKinds = map[protocol.CompletionItemKind]protocol.CompletionItemKind{
+	protocol.CompletionItemKindStruct:     protocol.CompletionItemKindClass,
+	protocol.CompletionItemKindEnumMember: protocol.CompletionItemKindValue,
+}
+
+// suggestValues is carried out by the client, after it has accepted a key or a keyword.
+var suggestValues = protocol.Command{Title: "Suggest values", Command: serverName + ".suggestValues"}
+
 func (s *Server) completion(_ context.Context, v *view, p *completionParams) (any, error) {
 	f, err := v.file(p.TextDocument)
 	if f == nil || f.outOfSync() {
@@ -56,6 +65,12 @@ func (s *Server) completion(_ context.Context, v *view, p *completionParams) (an
 
 func (s *Server) completionItem(f *file, item candidates.Item) protocol.CompletionItem {
 	out := protocol.CompletionItem{Label: item.Label, Kind: completionKinds[item.Kind]}
+	if older, isNew := olderKinds[out.Kind]; isNew && !s.client.completionKinds.has(uint32(out.Kind)) {
+		out.Kind = older
+	}
+	if s.client.suggestsValues && item.HasValues != nil && item.HasValues() {
+		out.Command = suggestValues
+	}
 	if item.Detail != "" {
 		out.Detail.Set(item.Detail)
 	}

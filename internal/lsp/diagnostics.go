@@ -40,7 +40,7 @@ func (f *file) diagnostic(d finding.Finding) protocol.Diagnostic {
 		Source:   protocol.NewOptional(serverName),
 		Message:  protocol.String(d.Message),
 	}
-	if d.Deprecated {
+	if d.Deprecated && f.view.server.client.deprecatedDiagnostics {
 		out.Tags = protocol.NewDiagnosticTags(protocol.DiagnosticTagDeprecated)
 	}
 	for _, related := range d.Related {

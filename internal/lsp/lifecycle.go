@@ -85,7 +85,7 @@ func (s *Server) capabilities() protocol.ServerCapabilities {
 		CodeLensProvider:        &protocol.CodeLensOptions{ResolveProvider: new(true)},
 		ExecuteCommandProvider: protocol.ExecuteCommandOptions{
 			WorkDoneProgressOptions: protocol.WorkDoneProgressOptions{WorkDoneProgress: new(true)},
-			Commands:                []string{commandMigrateFile, commandMigrateWorkspace, commandStatus},
+			Commands:                []string{commandMigrateFile, commandMigrateWorkspace, commandCheckPlan, commandStatus},
 		},
 		Workspace: &protocol.WorkspaceOptions{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: yes},

@@ -23,7 +23,7 @@ func (s *Server) migrateFile(ctx context.Context, v *view, p *commandParams) (an
 	}
 	m, err := v.analysis().MigrateFile(path)
 	if err != nil {
-		return nil, err
+		return nil, errors.New(v.notice(err.Error()))
 	}
 	return s.finishMigration(ctx, v, m, false)
 }
@@ -50,7 +50,9 @@ type migrationResult struct {
 	Files     int                     `json:"files"`
 	Skipped   []skippedCall           `json:"skipped"`
 	Errors    []string                `json:"errors"`
+	Summary   string                  `json:"summary"`
 	Message   string                  `json:"message"`
+	Plan      string                  `json:"plan,omitzero"`
 	Edit      *protocol.WorkspaceEdit `json:"edit,omitzero"`
 }
 
@@ -82,7 +84,7 @@ func (v *view) skippedCalls(calls []service.SkippedCall) []skippedCall {
 	}
 	list := make([]skippedCall, len(calls))
 	for i, c := range calls {
-		list[i] = skippedCall{place: locate(c.At), Reason: c.Reason, Message: c.Message, Advice: c.Advice, Unsafe: c.Unsafe}
+		list[i] = skippedCall{place: locate(c.At), Reason: c.Reason, Message: v.notice(c.Message), Advice: v.notice(c.Advice), Unsafe: c.Unsafe}
 		if c.Cause != nil {
 			list[i].Cause = new(locate(*c.Cause))
 		}
@@ -96,17 +98,24 @@ func (s *Server) finishMigration(ctx context.Context, v *view, m *service.Editor
 	if err != nil {
 		return nil, err
 	}
-	result := migrationResult{Converted: m.Converted(), Files: len(m.Changes), Errors: m.Errors, Message: m.Summary()}
-	result.Skipped = v.skippedCalls(m.SkippedCalls(!preview))
+	result := migrationResult{Converted: m.Converted(), Files: len(m.Changes), Errors: m.Errors, Summary: v.notice(m.Summary())}
+	if result.Message = result.Summary; result.Converted > 0 {
+		result.Message += ` Save, then confirm with "pulumi preview --expect-no-changes".`
+	}
+	result.Skipped = v.skippedCalls(m.SkippedCalls(!preview && s.client.appliesEdits))
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case s.view(ctx).textsDifferFrom(v, m.Changes):
 		return nil, jsonrpc2.NewError(codeContentModified, "a file changed while the migration was worked out; nothing was applied, so run it again")
 	case preview:
-		result.Edit = edit
-	case len(m.Changes) > 0:
+		result.Edit, result.Plan = edit, s.plans.keep(m.Plan())
+	case len(m.Changes) == 0:
+	case s.client.appliesEdits:
 		err = s.applyEdit(edit)
+	default:
+		result.Edit, result.Message = edit, `Nothing was changed, because the editor takes no edits from a command. Use a code action, or run "infra-lsp fix".`
+		s.warn(result.Message)
 	}
 	return result, err
 }

@@ -95,7 +95,7 @@ func (s *Server) documentSymbols(_ context.Context, v *view, p *documentParams) 
 	if s.client.symbolTree {
 		return f.symbolTree(f.preview().Symbols()), nil
 	}
-	return f.symbolList(f.preview().SymbolsMatching("")), nil
+	return f.symbolList(f.preview().SymbolsMatching(""), s.client.documentSymbolKinds), nil
 }
 
 type workspaceSymbolParams struct{ Query string }
@@ -108,7 +108,7 @@ func (s *Server) workspaceSymbols(ctx context.Context, v *view, p *workspaceSymb
 			return nil, ctx.Err()
 		}
 		if f, _ := v.file(identifier{string(v.uriOf(path))}); f != nil {
-			found = append(found, f.symbolList(f.SymbolsMatching(p.Query))...)
+			found = append(found, f.symbolList(f.SymbolsMatching(p.Query), s.client.workspaceSymbolKinds)...)
 		}
 		if len(found) >= maxWorkspaceSymbols {
 			return found[:maxWorkspaceSymbols], nil
@@ -123,7 +123,7 @@ func (f *file) symbolTree(symbols []service.Symbol) []protocol.DocumentSymbol {
 		tree = append(tree, protocol.DocumentSymbol{
 			Name:           s.Name,
 			Detail:         &s.Detail,
-			Kind:           symbolKind(s),
+			Kind:           symbolKind(s, f.view.server.client.documentSymbolKinds),
 			Range:          f.rangeOf(s.Span),
 			SelectionRange: f.rangeOf(s.Selection),
 			Children:       f.symbolTree(s.Children),
@@ -132,21 +132,21 @@ func (f *file) symbolTree(symbols []service.Symbol) []protocol.DocumentSymbol {
 	return tree
 }
 
-func (f *file) symbolList(symbols []service.Symbol) []protocol.SymbolInformation {
+func (f *file) symbolList(symbols []service.Symbol, kinds valueSet) []protocol.SymbolInformation {
 	list := make([]protocol.SymbolInformation, len(symbols))
 	for i, s := range symbols {
-		list[i].BaseSymbolInformation = protocol.BaseSymbolInformation{Name: s.Name, Kind: symbolKind(s), ContainerName: &s.Detail}
+		list[i].BaseSymbolInformation = protocol.BaseSymbolInformation{Name: s.Name, Kind: symbolKind(s, kinds), ContainerName: &s.Detail}
 		list[i].Location = protocol.Location{URI: f.uri, Range: f.rangeOf(s.Span)}
 	}
 	return list
 }
 
-func symbolKind(s service.Symbol) protocol.SymbolKind {
-	if s.Component {
+func symbolKind(s service.Symbol, kinds valueSet) protocol.SymbolKind {
+	switch {
+	case s.Component:
 		return protocol.SymbolKindClass
+	case !s.Value && kinds.has(uint32(protocol.SymbolKindObject)):
+		return protocol.SymbolKindObject
 	}
-	if s.Value {
-		return protocol.SymbolKindVariable
-	}
-	return protocol.SymbolKindObject
+	return protocol.SymbolKindVariable // the first version of the protocol has no objects
 }

@@ -66,7 +66,7 @@ func (s *Server) resources(ctx context.Context, v *view, p *resourcesParams) (an
 		result.Programs = append(result.Programs, programChoice{choice.Name, string(v.uriOf(choice.Path)), choice.Stacks})
 	}
 	for _, problem := range found.Problems {
-		placed := programProblem{Message: problem.Message}
+		placed := programProblem{Message: v.notice(problem.Message)}
 		if problem.Path != "" {
 			placed.URI = string(v.uriOf(problem.Path))
 		}

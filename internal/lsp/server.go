@@ -70,6 +70,7 @@ type Server struct {
 	cancels     sync.Map      // the id of a request, or a progress token → context.CancelFunc
 	said        sync.Map      // the messages that the user has been shown
 	completions completionLists
+	plans       plans
 	reporter    reporter
 
 	mu       sync.Mutex // guards what follows, and keeps workspace in step with it
@@ -82,6 +83,7 @@ func New(o Options) *Server {
 	if o.Log == nil {
 		o.Log = io.Discard
 	}
+	o.Workspace.InEditor = true
 	s := &Server{
 		options: o,
 		log:     log.New(o.Log, serverName+": ", 0),
@@ -149,6 +151,6 @@ func (s *Server) warnOnce(message string) {
 // warn shows message to the user. It may quote a project's files, and VS Code would make a link of
 // any "[text](command:name)" in it.
 func (s *Server) warn(message string) {
-	message = serverName + ": " + strings.ReplaceAll(message, "](", "] (")
+	message = serverName + ": " + strings.ReplaceAll(withoutBackticks(message), "](", "] (")
 	s.notify("window/showMessage", &protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: message})
 }

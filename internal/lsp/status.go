@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/doctor"
 	"github.com/infra-lsp/infra-lsp/internal/service"
@@ -14,7 +15,7 @@ type statusNotification struct {
 
 // reportStatus tells the client what has changed about the environment of f.
 func (s *Server) reportStatus(v *view, f *file) {
-	status := s.stamp(f.Status())
+	status := v.stamp(f.Status())
 	s.ifCurrent(v, func() {
 		t := s.reporter.told[f.open.path]
 		switch {
@@ -43,16 +44,20 @@ func (s *Server) status(v *view, p *commandParams) (any, error) {
 		return nil, err
 	}
 	if f, _ := v.file(id); f != nil {
-		return s.stamp(f.Status()), nil
+		return v.stamp(f.Status()), nil
 	}
 	path, ok := s.pathOf(&v.state, id.URI)
 	if roots := v.roots(); !ok && len(roots) > 0 {
 		path = roots[0]
 	}
-	return s.stamp(v.analysis().Status(path)), nil
+	return v.stamp(v.analysis().Status(path)), nil
 }
 
-func (s *Server) stamp(status service.Status) service.Status {
-	status.Version, status.Report, status.Details = s.options.Version, doctor.Text(status.Details), nil
+func (v *view) stamp(status service.Status) service.Status {
+	status.Version, status.Report, status.Details = v.server.options.Version, doctor.Text(status.Details), nil
+	status.Missing = slices.Clone(status.Missing)
+	for i, m := range status.Missing {
+		status.Missing[i].Message = v.notice(m.Message)
+	}
 	return status
 }

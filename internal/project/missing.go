@@ -47,9 +47,17 @@ func (f *Finder) HasInstalledSDK(p *Project, path []string) bool {
 
 // Missing words the absence of an imported package: where it was looked for, and what to do.
 func (p *Project) Missing(importName string) string {
+	return p.missing(importName, `with --python or the "python" setting`)
+}
+
+// MissingInEditor is Missing for a user who has no flags.
+func (p *Project) MissingInEditor(importName string) string {
+	return p.missing(importName, "in the setting infraLsp.python")
+}
+
+func (p *Project) missing(importName, choose string) string {
 	env := p.Environment()
 	install := fmt.Sprintf("`pulumi install` or `pip install %s`", strings.ReplaceAll(importName, "_", "-"))
-	const choose = "with --python or the \"python\" setting"
 	if env.Path != "" {
 		return fmt.Sprintf("%s is not installed in %s (%s). Install it there (%s), or name another environment %s.",
 			importName, env.Path, env.Origin, install, choose)

@@ -15,6 +15,7 @@ type Options struct {
 	Flags        Settings // win over a project's file; paths are relative to Dir
 	Editor       Settings // lose to a project's file; paths are relative to the workspace folder
 	EditorPython string   // the interpreter selected in the editor
+	InEditor     bool     // the user has an editor's settings, and no flags
 	Dir          string   // the working folder, absolute
 	Folders      []Folder // the editor's workspace folders, or those of a command
 	System       *System  // nil means Local

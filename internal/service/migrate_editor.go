@@ -118,8 +118,11 @@ func (m *EditorMigration) noteError(message string) {
 // Summary tells the user what the migration does, in a few sentences.
 func (m *EditorMigration) Summary() string {
 	summary := "No Args call to convert"
-	if m.Converted() > 0 {
+	switch {
+	case m.Converted() > 0:
 		summary = fmt.Sprintf("Converted %s in %s", counted(m.Converted(), "call"), counted(len(m.Changes), "file"))
+	case len(m.Skipped)+len(m.Errors) > 0:
+		summary = "Nothing was converted"
 	}
 	if checker := m.checker(); checker != "" {
 		summary += ", with snake_case keys because Pulumi runs " + checker
@@ -133,9 +136,6 @@ func (m *EditorMigration) Summary() string {
 	}
 	if len(m.Errors) > 1 {
 		summary += fmt.Sprintf(" (%s in all.)", counted(len(m.Errors), "problem"))
-	}
-	if m.Converted() > 0 {
-		summary += " Confirm with `pulumi preview --expect-no-changes`."
 	}
 	return summary
 }

@@ -35,6 +35,16 @@ func (s *Snapshot) Altered(files map[string][]byte) *Snapshot {
 	return newSnapshot(in)
 }
 
+// Overlaid returns a new snapshot in which the files at some absolute paths have these texts, as if they were unsaved buffers.
+func (s *Snapshot) Overlaid(texts map[string]string) *Snapshot {
+	in := s.inputs
+	in.overlays = maps.Clone(in.overlays)
+	for path, text := range texts {
+		in.overlays[path] = newOverlay(path, text)
+	}
+	return newSnapshot(in)
+}
+
 // Lending returns a new snapshot in which each folder that has no environment of its own uses the one that
 // environments gives for it.
 func (s *Snapshot) Lending(environments map[string]string) *Snapshot {

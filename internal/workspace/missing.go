@@ -63,7 +63,11 @@ func (f *File) lacks(name string) bool {
 }
 
 func (f *File) missing(importName string) string {
-	message := f.Project.Missing(importName)
+	word := f.Project.Missing
+	if f.Snapshot().options.InEditor {
+		word = f.Project.MissingInEditor
+	}
+	message := word(importName)
 	if !f.host.schemas && len(f.Project.Settings.Schemas) > 0 {
 		message += " A schema is not enough to rewrite a program."
 	}

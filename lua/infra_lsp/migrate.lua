@@ -11,6 +11,7 @@ local M = {}
 ---@field converted integer
 ---@field message string
 ---@field skipped infra_lsp.Skip[]
+---@field summary? string the message without the next step; an older server has none
 ---@field errors string[] one for each file or SDK that could not be read
 
 --- Puts what could not be migrated in a quickfix list.
@@ -30,9 +31,9 @@ end
 ---@param summary infra_lsp.Summary
 ---@param encoding string
 local function report(summary, encoding)
-  local parts = { summary.message }
+  local parts = { summary.summary or summary.message }
   if summary.converted > 0 then
-    table.insert(parts, 'Save with :wall.')
+    table.insert(parts, 'Save with :wall, then confirm with "pulumi preview --expect-no-changes".')
   end
   if #summary.skipped + #summary.errors > 0 then
     list_remainder(summary, encoding)

@@ -18,6 +18,7 @@ func Rich() Object {
 		"textDocument.signatureHelp.signatureInformation.parameterInformation.labelOffsetSupport",
 		"textDocument.definition.linkSupport", "textDocument.documentSymbol.hierarchicalDocumentSymbolSupport",
 		"textDocument.codeAction.disabledSupport", "textDocument.codeAction.dataSupport", "textDocument.rename.prepareSupport",
+		"textDocument.codeAction.isPreferredSupport",
 	} {
 		With(c, path, true)
 	}
@@ -27,6 +28,14 @@ func Rich() Object {
 	} {
 		With(c, path, []string{"markdown", "plaintext"})
 	}
+	kinds := make([]int, 26)
+	for i := range kinds {
+		kinds[i] = i + 1
+	}
+	for _, path := range []string{"textDocument.completion.completionItemKind", "textDocument.documentSymbol.symbolKind", "workspace.symbol.symbolKind"} {
+		With(c, path+".valueSet", kinds)
+	}
+	With(c, "textDocument.publishDiagnostics.tagSupport.valueSet", []int{1, 2})
 	With(c, "textDocument.completion.completionItem.tagSupport.valueSet", []int{1})
 	return With(c, "textDocument.codeAction.resolveSupport.properties", []string{"edit"})
 }

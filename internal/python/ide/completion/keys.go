@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -40,6 +42,7 @@ func (ctx keywordContext) complete(q *request) candidates.Result {
 		if !q.followedBy("=") {
 			c.Text = name + "="
 			c.Snippet = q.entrySnippet(c.Text, f.Type, snake)
+			c.HasValues = hasValues(f)
 		}
 		offered = append(offered, c)
 	}
@@ -69,6 +72,9 @@ func (ctx keyContext) complete(q *request) candidates.Result {
 		}
 		c := candidates.OfField(f, candidates.Key, spell(f.Property, snake))
 		c.Text = q.stringText(c.Label)
+		if !q.followedBy(":") && !subscript {
+			c.HasValues = hasValues(f)
+		}
 		// An edit cannot reach past a closing quote that is already there: editors either ignore the
 		// part after the cursor, or apply it to newer text.
 		if (q.quote == "" || q.unclosed) && !q.followedBy(":") && !subscript {
@@ -78,6 +84,10 @@ func (ctx keyContext) complete(q *request) candidates.Result {
 		offered = append(offered, c)
 	}
 	return q.ranked(offered)
+}
+
+func hasValues(f catalog.Field) func() bool {
+	return func() bool { return len(docs.Choices(f.Type, f.Property)) > 0 }
 }
 
 // stringText returns what to insert for the cursor's string to hold value, with the quotes that it lacks.

@@ -31,19 +31,21 @@ function readOptions() {
  * @param {string} stage
  */
 async function bundle(stage) {
-  const { metafile } = await build({
-    absWorkingDir: root,
-    entryPoints: ['src/extension.ts'],
-    outfile: path.join(stage, 'dist/extension.js'),
-    bundle: true,
-    minify: true,
-    keepNames: true,
-    metafile: true,
-    platform: 'node',
-    target: 'node20',
-    external: ['vscode'],
-  });
-  const folders = Object.keys(metafile.inputs).flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
+  const common = { absWorkingDir: root, outdir: path.join(stage, 'dist'), bundle: true, minify: true, metafile: true };
+  const results = await Promise.all([
+    build({ ...common, entryPoints: ['src/extension.ts'], keepNames: true, platform: 'node', target: 'node20', external: ['vscode'] }),
+    build({
+      ...common,
+      entryPoints: [
+        { in: 'webview/graph.ts', out: 'graph' },
+        { in: 'webview/graph.css', out: 'graph' },
+        { in: 'elkjs/lib/elk-worker.min.js', out: 'layout' },
+      ],
+      target: 'chrome122',
+    }),
+  ]);
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}));
+  const folders = inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file) ?? []);
   fs.writeFileSync(path.join(stage, 'dist/licenses.txt'), [...new Set(folders)].sort().map(licenseOf).join('\n\n'));
 }
 
@@ -53,7 +55,10 @@ function licenseOf(folder) {
   if (!file) {
     throw new Error(`${folder} has no licence file`);
   }
-  return `${folder.replace(/^.*node_modules\//, '')}\n\n${fs.readFileSync(path.join(root, folder, file), 'utf8')}`;
+  const read = (/** @type {string} */ name) => fs.readFileSync(path.join(root, folder, name), 'utf8');
+  // The Eclipse Public License asks that a binary say where its source is.
+  const { name, version, repository } = JSON.parse(read('package.json'));
+  return `${name} ${version}\nSource: ${repository?.url ?? repository}\n\n${read(file)}`;
 }
 
 /**

@@ -7,6 +7,7 @@ import {
   LanguageClient,
   RevealOutputChannelOn,
 } from 'vscode-languageclient/node';
+import { addFinish } from './completion';
 import { section, type Settings } from './settings';
 
 /** The names that a Pulumi YAML program can have besides Pulumi.yaml. Other tools have such files too. */
@@ -37,6 +38,12 @@ export class Client extends LanguageClient {
         closed: () => ({ action: CloseAction.DoNotRestart, handled: true, message: 'The connection closed.' }),
       },
       middleware: {
+        provideCompletionItem: async (document, position, context, cancel, next) => {
+          const line = document.lineAt(position).text;
+          const list = await next(document, position, context, cancel);
+          (Array.isArray(list) ? list : list?.items)?.forEach((item) => addFinish(item, line));
+          return list;
+        },
         workspace: {
           configuration: ({ items }) =>
             items.map(({ section: name, scopeUri }) =>
@@ -53,6 +60,6 @@ export class Client extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { infraLspStatus: true };
+    params.capabilities.experimental = { infraLspStatus: true, infraLspSuggestValues: true };
   }
 }

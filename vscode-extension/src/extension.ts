@@ -5,13 +5,16 @@ import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Location, Position } from 'vscode-languageclient/node';
 import { type Client, documents, mainFiles } from './client';
+import { finishCommand, finishCompletion } from './completion';
+import { GraphPanel } from './graph';
 import { Interpreter } from './interpreter';
+import { registerMcpServers } from './mcp';
 import { actions, describe, tell } from './messages';
 import { migrateFile, migrateWorkspace, pickSkipped } from './migrate';
 import { reportMissingSdks } from './missing';
 import { SdkReport } from './report';
 import { Server } from './server';
-import { section } from './settings';
+import { openSetting, section } from './settings';
 import { showStatusItem, Statuses } from './status';
 
 let running: Server | undefined;
@@ -42,7 +45,8 @@ export function activate(context: vscode.ExtensionContext): void {
     statuses,
     showStatusItem(server, statuses),
     reportMissingSdks(statuses, interpreter),
-    registerCommands(server, log),
+    registerCommands(server, new GraphPanel(context.extensionUri, server), log),
+    registerMcpServers(context, interpreter),
     interpreter.onDidChange(() => server.configure()),
     vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(section) && server.configure()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.configure()),
@@ -55,7 +59,7 @@ export async function deactivate(): Promise<void> {
   await running?.stop();
 }
 
-function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.Disposable {
+function registerCommands(server: Server, graph: GraphPanel, log: vscode.LogOutputChannel): vscode.Disposable {
   const report = new SdkReport();
   const { registerCommand } = vscode.commands;
   const withClient = async (run: (client: Client) => Promise<void>): Promise<void> => {
@@ -69,6 +73,7 @@ function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.
   };
   return vscode.Disposable.from(
     report,
+    graph,
     registerCommand('infraLsp.migrateFile', () => withClient(migrateFile)),
     registerCommand('infraLsp.migrateWorkspace', () => withClient(migrateWorkspace)),
     registerCommand('infraLsp.listSkipped', (only?: vscode.Uri) => withClient((client) => pickSkipped(client, only))),
@@ -80,6 +85,9 @@ function registerCommands(server: Server, log: vscode.LogOutputChannel): vscode.
       }),
     ),
     registerCommand('infraLsp.showSdks', () => withClient((client) => report.show(client))),
+    registerCommand('infraLsp.showGraph', (file?: unknown) => withClient(() => graph.show(file instanceof vscode.Uri ? file : undefined))),
+    registerCommand('infraLsp.openSetting', openSetting),
+    registerCommand(finishCommand, finishCompletion),
     registerCommand('infraLsp.restart', () => server.restart()),
     registerCommand('infraLsp.showLog', () => log.show()),
   );

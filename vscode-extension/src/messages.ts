@@ -9,8 +9,8 @@ export const actions = {
   selectInterpreter: { title: 'Select Interpreter', command: 'python.setInterpreter' },
   openSetting: (name: string): vscode.Command => ({
     title: 'Open Setting',
-    command: 'workbench.action.openSettings',
-    arguments: [`infraLsp.${name}`],
+    command: 'infraLsp.openSetting',
+    arguments: [name],
   }),
 };
 

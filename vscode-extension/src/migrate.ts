@@ -5,7 +5,7 @@ import * as vscode from 'vscode';
 import { LSPErrorCodes, ResponseError, WorkDoneProgress } from 'vscode-languageclient/node';
 import { type Client, documents } from './client';
 import { actions, plain, tell } from './messages';
-import { Baseline, preview } from './preview';
+import { Baseline, noteEdits, preview, save } from './preview';
 import type { Migration, Skip } from './protocol';
 import { execute } from './server';
 
@@ -18,7 +18,9 @@ export async function migrateFile(client: Client): Promise<void> {
     tell('Information', 'Open a Python file that is saved on disk to migrate it.');
     return;
   }
-  summarize(client, await execute(client, 'infra-lsp.migrateFile', [document.uri.toString()]), document.uri);
+  const [migration, edited] = await noteEdits(() => execute(client, 'infra-lsp.migrateFile', [document.uri.toString()]));
+  const saved = migration.converted > 0 && (await save([...edited].map((uri) => vscode.Uri.parse(uri))));
+  summarize(client, migration, saved, document.uri);
 }
 
 export async function migrateWorkspace(client: Client): Promise<void> {
@@ -29,18 +31,17 @@ export async function migrateWorkspace(client: Client): Promise<void> {
   }
   const edit = await client.protocol2CodeConverter.asWorkspaceEdit(plan.edit);
   if (!edit?.size) {
-    summarize(client, plan);
+    summarize(client, plan, false);
     return;
   }
-  const outcome = await preview(edit, baseline);
+  const outcome = await preview(edit, baseline, () => execute(client, 'infra-lsp.checkPlan', [plan.plan]));
   switch (outcome.kind) {
-    case 'applied':
-      summarize(client, plan);
-      break;
-    case 'stale':
-      tell('Warning', `${relative(outcome.file)} changed while the migration was planned, so nothing was written.`, again);
-      break;
-    case 'partial':
+    case 'applied': {
+      const saved = await save(outcome.files);
+      if (outcome.omitted.length === 0) {
+        summarize(client, plan, saved);
+        break;
+      }
       tell(
         'Warning',
         `The migration was applied without ${outcome.omitted.map(relative).join(', ')}. ` +
@@ -48,13 +49,25 @@ export async function migrateWorkspace(client: Client): Promise<void> {
         { ...again, title: 'Migrate the Rest' },
       );
       break;
+    }
+    case 'stale':
+      tell('Warning', `${relative(outcome.file)} changed while the migration was planned, so nothing was written.`, again);
+      break;
+    case 'outdated':
+      if (outcome.left.length === 0) {
+        tell('Warning', 'The migration no longer fits the code outside its preview, so the files are left as they were.', again);
+      } else {
+        tell('Error', `The migration no longer fits the code outside its preview. Undo it in ${outcome.left.map(relative).join(', ')}.`);
+      }
+      break;
     case 'discarded':
   }
 }
 
 /** Lets the user go to a call that was left alone. It plans afresh, because a migration moves lines. */
 export async function pickSkipped(client: Client, only?: vscode.Uri): Promise<void> {
-  const plan = await planWorkspace(client, { ...listSkipped, arguments: only ? [only] : [] });
+  const list = { ...listSkipped, arguments: only ? [only] : [] };
+  const plan = await planWorkspace(client, list);
   if (!plan) {
     return;
   }
@@ -63,16 +76,18 @@ export async function pickSkipped(client: Client, only?: vscode.Uri): Promise<vo
   const chosen = await vscode.window.showQuickPick(items, options);
   if (chosen) {
     await vscode.window.showTextDocument(chosen.uri, { selection: new vscode.Range(chosen.position, chosen.position) });
+    tell('Information', chosen.explanation, list); // The list cuts long lines off.
   }
 }
 
-function skipItem(skip: Skip): vscode.QuickPickItem & { uri: vscode.Uri; position: vscode.Position } {
+function skipItem(skip: Skip): vscode.QuickPickItem & { uri: vscode.Uri; position: vscode.Position; explanation: string } {
   const uri = vscode.Uri.parse(skip.uri);
   const { line, character } = skip.range.start;
   return {
     label: plain(`${relative(uri)}:${line + 1}`),
-    description: skip.reason,
-    detail: plain(skip.message),
+    description: plain(`${skip.message} (${skip.reason})`),
+    detail: plain(skip.advice),
+    explanation: `Left alone: ${skip.message}. ${skip.advice}`,
     uri,
     position: new vscode.Position(line, character),
   };
@@ -108,7 +123,9 @@ function planWorkspace(client: Client, retry: vscode.Command): Thenable<Migratio
   });
 }
 
-function summarize(client: Client, { message, skipped, errors }: Migration, file?: vscode.Uri): void {
+function summarize(client: Client, { converted, summary, skipped, errors }: Migration, saved: boolean, file?: vscode.Uri): void {
+  const next = `${saved ? 'Confirm' : 'Save, then confirm'} with "pulumi preview --expect-no-changes".`;
+  const message = converted > 0 ? `${summary} ${next}` : summary;
   const buttons = skipped.length > 0 ? [{ ...listSkipped, arguments: file ? [file] : [] }] : [];
   if (errors.length === 0) {
     tell('Information', message, ...buttons);

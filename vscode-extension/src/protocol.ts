@@ -1,6 +1,7 @@
 // What the server adds to the Language Server Protocol.
 
-import { NotificationType, type Range, type WorkspaceEdit } from 'vscode-languageclient/node';
+import { type Location, NotificationType, type Range, RequestType, type WorkspaceEdit } from 'vscode-languageclient/node';
+import type { Program, Resource } from './graph-messages';
 
 /** The SDKs that a file uses, and those that it imports in vain. */
 export interface Status {
@@ -25,18 +26,32 @@ export interface Skip {
   range: Range;
   reason: string;
   message: string;
+  advice: string;
 }
 
 export interface Migration {
   converted: number;
   files: number;
   skipped: Skip[];
-  /** Why some files could not be migrated. The message gives only the first. */
+  /** Why some files could not be migrated. The summary gives only the first. */
   errors: string[];
-  message: string;
+  summary: string;
   /** Present only in a preview. */
   edit?: WorkspaceEdit;
+  /** Names a preview, to ask later whether it still holds. */
+  plan?: string;
 }
+
+export interface Resources {
+  programs: Program[];
+  graph: { name: string; uri: string; resources: (Omit<Resource, 'place'> & { location: Location })[]; notes: string[] } | null;
+  problems: { uri?: string; message: string }[];
+}
+
+/** Asks what a program would deploy. */
+export const resourcesRequest = new RequestType<{ textDocument: { uri: string }; program: string; stack: string }, Resources | null, void>(
+  'infraLsp/resources',
+);
 
 /**
  * The server's commands and their results. The language client registers these names with VS Code,
@@ -46,4 +61,5 @@ export interface Commands {
   'infra-lsp.status': Status;
   'infra-lsp.migrateFile': Migration;
   'infra-lsp.migrateWorkspace': Migration;
+  'infra-lsp.checkPlan': boolean;
 }

@@ -18,11 +18,15 @@ export class SdkReport implements vscode.TextDocumentContentProvider, vscode.Dis
 
   /** Reports on the active file, or else on the workspace. */
   async show(client: Client): Promise<void> {
-    const document = vscode.window.activeTextEditor?.document;
+    const { activeTextEditor, visibleTextEditors, tabGroups } = vscode.window;
+    const document = (activeTextEditor ?? visibleTextEditors[0])?.document;
+    // It must not cover a page that leads here, such as the walkthrough.
+    const tab = tabGroups.activeTabGroup.activeTab;
+    const overPage = tab && !(tab.input instanceof vscode.TabInputText);
     const args = document && vscode.languages.match(documents, document) ? [document.uri.toString()] : [];
     this.text = (await execute(client, 'infra-lsp.status', args)).report;
     this.changed.fire(sdksUri);
-    await vscode.window.showTextDocument(sdksUri);
+    await vscode.window.showTextDocument(sdksUri, { viewColumn: overPage ? vscode.ViewColumn.Beside : undefined });
   }
 
   provideTextDocumentContent(): string {

@@ -55,9 +55,8 @@ export class Server {
     if (this.command !== undefined && this.command !== serverProgram(this.extension).command) {
       return this.restart();
     }
-    await this.queue;
     // The server answers by asking for each folder's settings. One that has just died asks at its next start.
-    const client = this.session?.client;
+    const client = await this.running();
     await client?.sendNotification(DidChangeConfigurationNotification.type, { settings: null }).catch(() => undefined);
   }
 
@@ -69,6 +68,12 @@ export class Server {
     if (known && known === this.failure) {
       tell('Error', known.message, ...known.remedies);
     }
+    return this.session?.client;
+  }
+
+  /** The running server's client, for work that the user has not just asked for. */
+  async running(): Promise<Client | undefined> {
+    await this.queue;
     return this.session?.client;
   }
 

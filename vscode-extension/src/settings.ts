@@ -27,6 +27,16 @@ export function serverSettings(interpreter: Interpreter, scope?: vscode.Uri): Se
   return settings;
 }
 
+/**
+ * Opens a setting that names a path, on the tab whose value is in force. The User tab of a remote
+ * window does not list such settings.
+ */
+export async function openSetting(name: string): Promise<void> {
+  const inWorkspace = vscode.workspace.getConfiguration(section).inspect(name)?.workspaceValue !== undefined;
+  const tab = inWorkspace ? 'Workspace' : vscode.env.remoteName ? 'Remote' : 'Global';
+  await vscode.commands.executeCommand(`workbench.action.open${tab}Settings`, { query: `@id:${section}.${name}` });
+}
+
 /** The program to run as the server. */
 export interface Program {
   command: string;

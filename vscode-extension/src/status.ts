@@ -44,7 +44,9 @@ export function showStatusItem(server: Server, statuses: Statuses): vscode.Dispo
   const item = vscode.languages.createLanguageStatusItem('infraLsp.status', []);
   item.name = 'infra-lsp';
   const update = (): void => {
-    const look = lookOf(server, statuses.of(vscode.window.activeTextEditor?.document));
+    const status = statuses.of(vscode.window.activeTextEditor?.document);
+    const look = lookOf(server, status);
+    void vscode.commands.executeCommand('setContext', 'infraLsp.usesPulumi', status?.usesPulumi); // for the graph's button
     item.selector = look ? documents : [];
     if (look) {
       Object.assign(item, look, { text: plain(look.text), detail: plain(look.detail ?? '') });

@@ -14,6 +14,10 @@ const test = suite({
     'plain.py': withoutPulumi,
     'closed.py': healthCheck(''),
     'unclosed.py': healthCheck(''),
+    'tail.py': healthCheck('{"requpath": "/healthz"}'),
+    'values.py': healthCheck(''),
+    'keyword.py': 'import pulumi_gcp as gcp\n\ngcp.compute.Network("n", )\n',
+    'absent.py': 'import pulumi_absent\n',
     'typo.py': healthCheck('{"requestPth": "/healthz"}'),
     'action.py': withArgs,
     'command.py': withArgs,
@@ -58,6 +62,32 @@ test('typing a quote in a dict lists the keys, and accepting keeps the closed qu
   await editor.expectText(withCamel);
 });
 
+test('accepting a key in the middle of another replaces all of it', async (editor) => {
+  await editor.open('tail.py');
+  await editor.moveAfter('{"requ');
+  await editor.keyboard.press('Control+Space');
+  await editor.accept('requestPath');
+  await editor.expectText(withCamel);
+});
+
+test('accepting a key or a keyword that has known values lists them', async (editor) => {
+  await editor.open('values.py');
+  await editor.moveAfter('http_health_check=');
+  await editor.keyboard.type('{"');
+  await editor.suggestion('portName').waitFor();
+  await editor.keyboard.type('proxy');
+  await editor.accept('proxyHeader');
+  await editor.suggestion('PROXY_V1').waitFor();
+  await editor.accept('NONE');
+  await editor.expectText(healthCheck('{"proxyHeader": "NONE"}'));
+
+  await editor.open('keyword.py');
+  await editor.moveAfter('"n", ');
+  await editor.keyboard.type('routing_m');
+  await editor.accept('routing_mode');
+  await editor.suggestion('GLOBAL').waitFor();
+});
+
 test('accepting a key leaves valid code without auto-closed quotes', async (editor) => {
   await editor.setSettings({ 'editor.autoClosingQuotes': 'never' });
   await editor.open('unclosed.py');
@@ -95,7 +125,8 @@ test('the command migrates the open file', async (editor) => {
   await editor.open('command.py');
   await editor.run('infra-lsp: Migrate This File to Dicts');
   await editor.expectText(withCamel);
-  assert.equal((await editor.notifications(/1 call/)).length, 1);
+  assert.equal((await editor.notifications(/1 call in 1 file\. Confirm with "pulumi preview/)).length, 1);
+  assert.equal(editor.read('command.py'), withCamel);
   await editor.forgetNotifications();
 });
 
@@ -116,6 +147,16 @@ test('a setting applies without a restart', async (editor) => {
   assert.equal(editor.log().match(/Starting /g).length, 1);
 });
 
+test('a wrong setting gets a notice, and the checks go on', async (editor) => {
+  await editor.setSettings({ 'infraLsp.select': ['unknown-kye'], 'infraLsp.keys': 'kebab', 'infraLsp.python': './nowhere' });
+  editor.write('wrong.py', healthCheck('{"requestPth": "/healthz"}'));
+  await editor.open('wrong.py');
+  for (const word of [/unknown-kye/, /kebab/, /nowhere/]) {
+    await editor.notifications(word);
+  }
+  await editor.code.locator('.squiggly-error').waitFor();
+});
+
 test('an unset key style stays unset, so a type checker decides it', async (editor) => {
   await editor.setSettings({ 'infraLsp.keys': 'camel' });
   await editor.setSettings({});
@@ -123,6 +164,14 @@ test('an unset key style stays unset, so a type checker decides it', async (edit
   await editor.open('typed.py');
   await editor.run('infra-lsp: Migrate This File to Dicts');
   await editor.expectText(withSnake);
+});
+
+test('the notice of a missing SDK leads to the setting, in a remote window', async (editor) => {
+  await editor.forgetNotifications();
+  await editor.open('absent.py');
+  await editor.notifications(/pulumi_absent is not installed in \.venv [^`]*infraLsp\.python/);
+  await editor.pressInNotification('Open Setting');
+  await editor.setting('infraLsp.python').waitFor();
 });
 
 test('the report shows the SDKs found', async (editor) => {
@@ -141,4 +190,11 @@ test('the walkthrough opens with its picture', async (editor) => {
   await editor.pick('Get started with infra-lsp').click();
   const picture = editor.page.getByAltText('The language status names an SDK');
   await eventually(async () => assert.ok(await picture.evaluate((image) => image.naturalWidth > 0)));
+});
+
+test('the walkthrough stays in sight beside the report', async (editor) => {
+  const button = editor.page.locator('.gettingStartedContainer').getByRole('button', { name: 'Show the SDKs Found' });
+  await button.click();
+  await eventually(async () => assert.match(await editor.text(), /gcp +10\.2\.0/));
+  await button.waitFor();
 });

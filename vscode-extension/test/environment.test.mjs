@@ -1,6 +1,7 @@
 // A folder with no Pulumi.yaml and no virtualenv, beside a stand-in for the Python extension.
 
 import assert from 'node:assert/strict';
+import fs from 'node:fs';
 import path from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { sdk, withCamel, withoutPulumi } from './support/programs.mjs';
@@ -53,4 +54,16 @@ test('selecting another interpreter switches the SDK without a restart', async (
   await selectInterpreter(editor, 'gcp-7.30.0');
   await editor.status(/gcp 7\.30\.0/);
   assert.equal(editor.log().match(/Starting /g).length, 1);
+});
+
+test('the MCP server runs in the folder, with the settings and the interpreter', async (editor) => {
+  const script = `#!/bin/sh\necho "$PWD $VIRTUAL_ENV $*" >"$0.$1"\nexec "${built('infra-lsp')}" "$@"\n`;
+  fs.writeFileSync(path.join(editor.project, 'noting.sh'), script, { mode: 0o755 });
+  editor.write('my sdks/empty', '');
+  await editor.setSettings({ 'chat.disableAIFeatures': false, 'infraLsp.serverPath': './noting.sh', 'infraLsp.sitePackages': ['my sdks'] });
+  await editor.run('MCP: List Servers');
+  await editor.pick('infra-lsp').click();
+  await editor.pick('Start Server').click();
+  await editor.page.locator('.panel .view-line', { hasText: /Discovered.7.tools/ }).waitFor();
+  assert.equal(editor.read('noting.sh.mcp'), `${editor.project} ${virtualenv('gcp-7.30.0')} mcp --site-packages my sdks\n`);
 });

@@ -101,9 +101,56 @@ test('the workspace migration previews, and then changes two files', async (edit
 
 test('the summary leads to a call that was left alone', async (editor) => {
   await editor.pressInNotification('List Calls Left Alone');
+  assert.match(await editor.pick('kept.py:3').innerText(), /\(escapes\)\s+\w+ /);
   await editor.pick('kept.py:3').click();
   await editor.expectText(kept);
   await editor.page.locator('.statusbar').getByText('Ln 3, Col 9').waitFor();
+});
+
+const shared = `import pulumi_gcp as gcp
+
+check = gcp.compute.HealthCheckHttpHealthCheckArgs(port=80)
+gcp.compute.HealthCheck("shared", http_health_check=check)
+`;
+const newUse = 'from shared import check\n\nprint(check.port)\n';
+
+async function previewShared(editor) {
+  editor.write('shared.py', shared);
+  editor.write('reader.py', '');
+  await editor.forgetNotifications();
+  await editor.run('infra-lsp: Migrate the Workspace to Dicts');
+  await editor.preview.getByText('shared.py').waitFor();
+}
+
+test('a new use in a file outside the preview closes it', async (editor) => {
+  await previewShared(editor);
+  editor.write('reader.py', newUse);
+  await editor.notifications(/no longer fits the code outside its preview, so the files are left as they were/);
+  await editor.preview.waitFor({ state: 'hidden' });
+  assert.equal(editor.read('shared.py'), shared);
+});
+
+test('a migration that is applied before the new use is noticed is taken back', async (editor) => {
+  await previewShared(editor);
+  signalServer(editor, 'SIGSTOP');
+  try {
+    editor.write('reader.py', newUse);
+    await editor.preview.getByRole('button', { name: 'Apply' }).click();
+    await editor.page.locator('.statusbar').getByText('Checking the migration').waitFor();
+  } finally {
+    signalServer(editor, 'SIGCONT');
+  }
+  await editor.notifications(/left as they were/);
+  assert.equal(editor.read('shared.py'), shared);
+  await editor.open('shared.py');
+  await editor.expectText(shared);
+});
+
+test('a migration of one file saves it', async (editor) => {
+  await previewShared(editor);
+  await editor.preview.getByRole('button', { name: 'Apply' }).click();
+  await editor.notifications(/1 call in 1 file; 1 left alone\. Confirm with "pulumi preview/);
+  assert.match(editor.read('shared.py'), /check = \{"port": 80\}/);
 });
 
 test('an unchecked file is left as it was, with a warning', async (editor) => {

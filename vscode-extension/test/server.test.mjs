@@ -66,6 +66,8 @@ test('a server that keeps crashing stays off until it is restarted', async (edit
 test('a missing binary is reported once, with what to do', async (editor) => {
   await editor.setSettings({ 'infraLsp.serverPath': './absent' });
   assert.equal((await editor.notifications(/absent was not found\. Correct the setting infraLsp\.serverPath/)).length, 1);
+  await editor.pressInNotification('Open Setting');
+  await eventually(async () => assert.equal(await editor.setting('infraLsp.serverPath').locator('input').inputValue(), './absent'));
   await editor.forgetNotifications();
 
   await editor.setSettings({ 'infraLsp.serverPath': './absent', 'infraLsp.keys': 'snake' });

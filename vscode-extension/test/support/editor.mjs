@@ -52,6 +52,11 @@ export class Editor {
     await eventually(async () => assert.equal(await this.page.title(), title));
   }
 
+  /** A setting's row in the settings editor. */
+  setting(name) {
+    return this.page.locator(`.settings-editor .setting-item-contents[data-key="${name}"]`);
+  }
+
   async trustWorkspace() {
     // The palette may lack this command in a window that has just opened.
     await this.page.locator('[id="status.workspaceTrust"]').click();

@@ -43,7 +43,7 @@ const userSettings = {
  * `files` are the project's, `sdk` names the pinned environment to link as its .venv, and
  * `extensions` returns the paths of more packages to install.
  */
-export function suite({ files, sdk, settings, extensions = () => [], askForTrust = false, viewport }) {
+export function suite({ files, sdk, settings, extensions = () => [], askForTrust = false, viewport, deviceScaleFactor }) {
   let server, browser, editor, firstFailure;
 
   before(async () => {
@@ -58,7 +58,7 @@ export function suite({ files, sdk, settings, extensions = () => [], askForTrust
     }
     server = await startCodeServer(home, { extensions: await extensions(), askForTrust });
     browser = await chromium.launch({ executablePath: tool('chromium'), args: browserFlags, timeout });
-    const page = await browser.newPage({ viewport: viewport ?? { width: 1280, height: 800 } });
+    const page = await browser.newPage({ viewport: viewport ?? { width: 1280, height: 800 }, deviceScaleFactor });
     page.setDefaultTimeout(timeout);
     await page.addInitScript(recordAnnouncements);
     await page.goto(`${server.url}?folder=${encodeURIComponent(project)}`);

@@ -32,6 +32,7 @@ linters:
             - "!**/internal/doctor/**"
             - "!**/internal/finding/**"
             - "!**/internal/impact/**"
+            - "!**/internal/inventory/**"
             - "!**/internal/lsp/**"
             - "!**/internal/mcp/**"
             - "!**/internal/model/**"

@@ -38,7 +38,7 @@ func (g *globals) addFlags(root *cobra.Command) {
 	flags.StringArrayVar(&g.settings.SitePackages, "site-packages", nil, "read SDKs from the folder `DIR` (repeatable)")
 	flags.StringVar(&g.settings.Python, "python", "", "read SDKs from the virtualenv or interpreter at `PATH`")
 	flags.StringArrayVar(&g.settings.Schemas, "schema", nil, "also read a provider's schema from `FILE` (repeatable)")
-	flags.StringVar(&g.format, "format", "text", "write results as `FORMAT`: text or json; check also concise; check, diff and impact also sarif or github, the last two also markdown")
+	flags.StringVar(&g.format, "format", "text", "write results as `FORMAT`: text or json; check also concise; check, diff and impact also sarif or github, the last two also markdown; resources also mermaid or dot")
 	must(root.MarkPersistentFlagDirname("site-packages"))
 	must(root.MarkPersistentFlagFilename("schema", "json"))
 	must(root.RegisterFlagCompletionFunc("format", func(command *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {

@@ -192,7 +192,7 @@ func (d *differ) areOtherResources(a, b *model.Value) bool {
 
 func areOtherScalars(a, b *model.Value) bool {
 	if a.Known && b.Known {
-		return !mayMeanSame(a.Text, b.Text)
+		return a.Text != b.Text && !mayMeanSame(a.Text, b.Text)
 	}
 	if a.Kind != model.String || b.Kind != model.String || a.Document != nil || b.Document != nil {
 		return false

@@ -49,7 +49,7 @@ func effective(v Version, r *model.Resource, pkg, input, setting string) (value 
 		switch key := pkg + ":" + setting; {
 		case !certain || slices.Contains(v.TransformedOptions, "provider"):
 		case provider == nil:
-			return v.Deployment.Config[key], v.Settings[key], false
+			return v.Config[key], v.Settings[key], false
 		default:
 			f, isKnown = given(provider, setting)
 		}

@@ -48,7 +48,8 @@ func lineOf(r *model.Resource) (line []*model.Resource) {
 
 // isSet is false for what has the effect of leaving an option out.
 func isSet(v *model.Value) bool {
-	return !(v.Kind == model.Bool && v.Text == "false" || v.Kind == model.List && len(v.Items) == 0 && !v.Open)
+	isFalse, isEmpty := v.Kind == model.Bool && v.Text == "false", v.Kind == model.List && len(v.Items) == 0 && !v.Open
+	return !isFalse && !isEmpty
 }
 
 // mayServe reports whether one of providers may become that of r, or of a resource below it.

@@ -60,7 +60,7 @@ func HasInputs(r *model.Resource) bool { return r.Type != nil || !r.Component }
 
 func (c *comparison) checkInputs() *Problem {
 	for _, old := range c.before.Resources {
-		if now := c.now[old]; HasInputs(old) && !(c.same(old.Inputs, now.Inputs) && c.same(old.Args, now.Args) && c.same(old.ID, now.ID)) {
+		if now := c.now[old]; HasInputs(old) && (!c.same(old.Inputs, now.Inputs) || !c.same(old.Args, now.Args) || !c.same(old.ID, now.ID)) {
 			return Problemf(old.Made, "the inputs of %s would change", Describe(old))
 		}
 	}

@@ -68,6 +68,7 @@ func (c *comparer) findRemovedExports() {
 	}
 	repository, projects := repositoryOf(programs)
 	reads, byPlace := c.readsOf(repository, losers), map[spanIn]*ImpactFinding{}
+	names := map[*ImpactFinding][]string{} // of the readers, in whichever stack
 	for _, u := range losers {
 		for _, export := range u.removed {
 			readers := slices.DeleteFunc(slices.Clone(reads), func(r *outputs.Read) bool { return !readsExport(r, projects[u.either()], u.stack, export.path, reads) })
@@ -79,18 +80,22 @@ func (c *comparer) findRemovedExports() {
 				f = c.addFinding(impact.ExportRemoved, export.at, true)
 				byPlace[keyOfPlace(export.at)] = f
 			}
-			var names []string
 			for _, r := range readers {
 				name := filepath.Base(filepath.Dir(r.Program.Entry))
 				if r.From != nil {
 					name = r.From.Name
 				}
-				if f.addRelated(c.now, r.At, "The program "+name+" reads it here."); !slices.Contains(names, name) {
-					names = append(names, name)
+				if f.addRelated(c.now, r.At, "The program "+name+" reads it here."); !slices.Contains(names[f], name) {
+					names[f] = append(names[f], name)
 				}
 			}
-			message := fmt.Sprintf("The output %s of %s is gone, but it is still read by %s.", quotedPath(export.path), u.old.Name, listed(names))
+			message := fmt.Sprintf("The output %s of %s is gone", quotedPath(export.path), u.old.Name)
 			f.causes = append(f.causes, cause{u, &impact.Change{Rule: impact.ExportRemoved, Severity: finding.Error, Message: message}})
+		}
+	}
+	for f, readers := range names {
+		for _, one := range f.causes {
+			one.Message += ", but it is still read by " + listed(readers) + "."
 		}
 	}
 }

@@ -136,7 +136,7 @@ func (d *deployable) settings(name string) map[string]model.Location {
 	places := map[string]model.Location{}
 	if path := d.stackFile(name); path != "" {
 		for _, s := range slices.Concat(d.config(d.File).Settings, d.config(path).Settings) {
-			places[s.Key.String()] = s.At
+			places[s.String()] = s.At
 		}
 	}
 	return places

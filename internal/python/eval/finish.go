@@ -18,6 +18,10 @@ type deepRead struct {
 
 func (ev *evaluator) finish() {
 	ev.floor, ev.silent, ev.transforming = 0, false, false
+	if ev.job.deployment != nil { // Only its model is used.
+		ev.spreadUses()
+		return
+	}
 	ev.addFragments()
 	for _, s := range ev.sdkCalls {
 		ev.arriveAt(s)

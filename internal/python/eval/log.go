@@ -147,7 +147,7 @@ const maxRecalled = 4
 
 // record notes that n, a node of the running file, has vals.
 func (ev *evaluator) record(n syntax.Node, vals set) {
-	if ev.silent || ev.floor != 0 || len(vals) == 0 {
+	if ev.silent || ev.floor != 0 || len(vals) == 0 || ev.job.deployment != nil {
 		return
 	}
 	f := ev.frame.file

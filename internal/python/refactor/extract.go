@@ -52,7 +52,7 @@ func Select(p *eval.Program, s *index.Source, at text.Span) *Selection {
 	x.models = x.program.Models(s)
 	for _, m := range x.models {
 		for _, r := range m.Resources {
-			if !(m.Partial && x.isInDefinition(r.Made)) && slices.ContainsFunc(append(slices.Clip(r.Callers), r.At), x.holds) {
+			if (!m.Partial || !x.isInDefinition(r.Made)) && slices.ContainsFunc(append(slices.Clip(r.Callers), r.At), x.holds) {
 				x.made = append(x.made, r)
 			}
 		}

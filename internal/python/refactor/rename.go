@@ -146,7 +146,7 @@ func (rn *renaming) slotOf(r *model.Resource) (spell.Slot, error) {
 		return base, err
 	}
 	slot, unusable := spell.InstanceSlot(rn.program, r)
-	if unusable == nil && slot.Name == nil && !(unmark(r.Name).Known && rn.makesOnly(made, r)) {
+	if unusable == nil && slot.Name == nil && (!unmark(r.Name).Known || !rn.makesOnly(made, r)) {
 		return base, err // only there is the whole name at hand
 	}
 	return slot, unusable

@@ -15,21 +15,29 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// maxTrials is about how many evaluations the aliases may cost when they are only offered.
-const maxTrials = 48
+// spareTrials is what the aliases may cost when they are only offered, on top of evaluating each stack once more.
+const spareTrials = 5000
+
+// trialCost weighs the evaluation of some stacks, in resources.
+func trialCost(updates []*update) (cost int) {
+	for _, u := range updates {
+		cost += 50 + u.Compared + len(u.Uncompared)
+	}
+	return cost
+}
 
 // addAliases gives the findings of recreated resources their fixes. A fix counts only if the edited program,
 // evaluated again, keeps the resource in every stack that it is tried on, and harms no other.
 func (c *comparer) addAliases() {
 	var fixable []*ImpactFinding
-	left := maxTrials
+	left := spareTrials + trialCost(c.updates)
 	for _, f := range c.Findings {
 		if slices.ContainsFunc(f.causes, func(one cause) bool { return one.Move == nil }) {
 			continue
 		}
 		if f.causes[0].new.entry() == nil {
 			f.NoAlias = `it is written only for Python; add the old name, type or parent under "options: aliases"`
-		} else if cost := len(f.updates()); c.options.Fix || cost <= left {
+		} else if cost := trialCost(f.updates()); c.options.Fix || cost <= left {
 			fixable, left = append(fixable, f), left-cost
 		} else {
 			f.NoAlias = "it is worked out only with --fix, since there is much to try"

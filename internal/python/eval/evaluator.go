@@ -43,8 +43,9 @@ type evaluator struct {
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
 	outermostTry     int32
-	stores           []storeRecord // those made under a try
-	owners           set           // what the attribute, item or get that was evaluated last was read from
+	taskNones        map[*cell]int32 // when a task first stored None there
+	stores           []storeRecord   // those made under a try
+	owners           set             // what the attribute, item or get that was evaluated last was read from
 
 	order          []*file
 	byTree         map[uint32]*file
@@ -191,7 +192,7 @@ func newEvaluation(j job) *evaluation {
 func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
 	root := &version{}
 	ev := &evaluator{
-		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
+		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, taskNones: map[*cell]int32{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, escapedMethods: map[bound]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},

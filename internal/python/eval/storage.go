@@ -262,6 +262,7 @@ func (ev *evaluator) push(o *object, items ...item) {
 	o.grewAt = ev.tick()
 	for _, it := range items {
 		if ev.isLate(&o.own) {
+			ev.noteTaskStore(&o.own, it.vals)
 			known := ev.contents(o)
 			it.vals = union(known, it.vals)[len(known):]
 		}

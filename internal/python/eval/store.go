@@ -156,6 +156,11 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 	if t := ev.task; t != nil && !c.local && c.born < t.start {
 		c.volatile = true
 	}
+	if c.owner == nil || !c.owner.sequence {
+		ev.noteTaskStore(c, vals)
+	} else {
+		ev.noteTaskStore(&c.owner.own, vals)
+	}
 	v := stored
 	if weak || !ev.isStrong(c) {
 		old := ev.current(c)

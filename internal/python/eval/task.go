@@ -133,27 +133,3 @@ func (ev *evaluator) current(c *cell) content {
 	}
 	return v
 }
-
-func (t *task) mayHaveMade(c *cell) bool {
-	return c.born > t.start && (c.born <= t.firstEnd || c.born > t.programEnd)
-}
-
-// afterLateStore deals with what a task stores only when it runs again, too late for the code that
-// reads it. Objects escape. A None cannot be made up for, and nor can anything that unknown code may have
-// stored in between: then the program is evaluated without order.
-func (ev *evaluator) afterLateStore(c *cell, added set) {
-	if !ev.isLate(c) || ev.task.mayHaveMade(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
-		return
-	}
-	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
-	// What unknown code does with the callbacks of an application's other code is not worth a second evaluation.
-	matters := deploys || ev.escaping == 0 && !ev.policy.lenient
-	if matters && c.owner.readAt > ev.task.start && (ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil) {
-		panic(abort{at: ev.task.at})
-	}
-	for _, v := range added {
-		if o, ok := v.(*object); ok && o.kind != moduleKind {
-			ev.escape(set{o}, o.at)
-		}
-	}
-}

@@ -1,0 +1,51 @@
+package eval
+
+import "slices"
+
+// What a task stores only when it runs again comes too late for the code that has read it in between.
+
+// afterLateStore deals with the values that such a store adds to c. Objects escape. A None cannot be made up for, and
+// nor can anything that unknown code may have stored in between: then the program is evaluated without order.
+func (ev *evaluator) afterLateStore(c *cell, added set) {
+	if !ev.isLateForOthers(c) {
+		return
+	}
+	if ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil {
+		ev.abortIfRead(c)
+	}
+	for _, v := range added {
+		if o, ok := v.(*object); ok && o.kind != moduleKind {
+			ev.escape(set{o}, o.at)
+		}
+	}
+}
+
+// noteTaskStore is for each store in c, or in the sequence whose own cell that is. A None may be late although it
+// adds nothing, since the program may have put another there after the read.
+func (ev *evaluator) noteTaskStore(c *cell, vals set) {
+	if ev.task == nil && ev.region == nil || c.local || ev.dead > 0 || !slices.ContainsFunc(vals, isNone) {
+		return
+	}
+	switch since, known := ev.taskNones[c]; {
+	case ev.lateFrom == 0 && !known:
+		ev.taskNones[c] = ev.clock
+	case ev.isLateForOthers(c) && (!known || since > max(ev.task.start, ev.task.firstEnd)):
+		ev.abortIfRead(c)
+	}
+}
+
+// isLateForOthers reports whether a task is running again, and c belongs to an object of the rest of the program.
+func (ev *evaluator) isLateForOthers(c *cell) bool {
+	if !ev.isLate(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
+		return false
+	}
+	return c.born <= ev.task.start || ev.task.firstEnd < c.born && c.born <= ev.task.programEnd
+}
+
+func (ev *evaluator) abortIfRead(c *cell) {
+	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
+	// What unknown code does with the callbacks of an application's other code is not worth a second evaluation.
+	if (deploys || ev.escaping == 0 && !ev.policy.lenient) && c.owner.readAt > ev.task.start {
+		panic(abort{at: ev.task.at})
+	}
+}

@@ -389,6 +389,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/rules
             - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/text
+            - github.com/infra-lsp/infra-lsp/internal/upgrade
             - github.com/infra-lsp/infra-lsp/internal/yaml
         project:
           <<: *internal

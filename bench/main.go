@@ -28,6 +28,7 @@ type suite struct {
 var suites = []suite{
 	{"start", (*bench).start},
 	{"unused", (*bench).unused},
+	{"yaml", (*bench).startYAML},
 	{"edit", (*bench).edit},
 	{"typing", (*bench).typing},
 	{"others", (*bench).others},

@@ -164,6 +164,13 @@ func (r *Run) installedVersions(like *catalog.Package, paths []string) (versions
 			versions = append(versions, pkg)
 		}
 	}
+	if len(paths) == 0 {
+		paths = []string{"."}
+	}
+	versions, err := service.WithYAMLVersions(r.Snapshot, paths, like.Name, versions)
+	if err != nil {
+		r.fail(Place{}, "%v", err)
+	}
 	if len(versions) == 0 && len(r.Errors) == 0 {
 		r.fail(Place{}, "%s", projects[0].Missing(like.Import))
 	}

@@ -99,8 +99,9 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 			}
 		}
 	}
+	shows := service.ShowsLines(file, content)
 	for i := range placed {
-		if file.IsStack() && (content != file.Text || !service.MayShowLine(file, found[i].Span.Start)) {
+		if !shows(found[i].Span.Start) {
 			hideValues(placed[i : i+1])
 		}
 	}

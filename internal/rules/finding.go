@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
+	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
 // Finding is a finding.Finding whose place and fixes the language has yet to spell.
@@ -88,11 +89,16 @@ type (
 	UnwrapList struct{ At model.Location }
 )
 
-// Insert adds text at an offset. Only a language's own findings ask for it, since they know its syntax.
-type Insert struct {
-	Offset int
-	Text   string
-}
+// Only a language's own findings ask for these changes, since they know its syntax.
+type (
+	// Insert adds text at an offset.
+	Insert struct {
+		Offset int
+		Text   string
+	}
+	// Delete takes text out.
+	Delete struct{ Span text.Span }
+)
 
 // NewField is a property with the key to write for it.
 type NewField struct {
@@ -101,6 +107,7 @@ type NewField struct {
 }
 
 func (Insert) isChange()        {}
+func (Delete) isChange()        {}
 func (RenameKey) isChange()     {}
 func (RemoveEntry) isChange()   {}
 func (AddFields) isChange()     {}

@@ -9,7 +9,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/parallel"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -166,7 +165,7 @@ func (u *update) versions() (before, after impact.Version) {
 func (u *update) compare() {
 	before, after := u.versions()
 	after.Settings = u.new.settings(u.stack)
-	u.Comparison, u.after = impact.Compare(before, after, spell.VariableOf), after.Deployment
+	u.Comparison, u.after = impact.Compare(before, after, variableOf), after.Deployment
 	if u.sharedAliases = impact.SharedAliases(after); len(u.Changes) > 0 {
 		u.before = before
 	}

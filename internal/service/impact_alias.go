@@ -35,9 +35,7 @@ func (c *comparer) addAliases() {
 		if slices.ContainsFunc(f.causes, func(one cause) bool { return one.Move == nil }) {
 			continue
 		}
-		if f.causes[0].new.entry() == nil {
-			f.NoAlias = `it is written only for Python; add the old name, type or parent under "options: aliases"`
-		} else if cost := trialCost(f.updates()); c.options.Fix || cost <= left {
+		if cost := trialCost(f.updates()); c.options.Fix || cost <= left {
 			fixable, left = append(fixable, f), left-cost
 		} else {
 			f.NoAlias = "it is worked out only with --fix, since there is much to try"
@@ -65,6 +63,9 @@ func (f *ImpactFinding) updates() (updates []*update) {
 // others have a finding of their own.
 func (c *comparer) aliasFor(f *ImpactFinding) (*Change, error) {
 	first := f.causes[0]
+	if file := c.now.YAMLOf(first.new.Program); file != nil {
+		return c.yamlAlias(f, file)
+	}
 	var ways []spell.AliasEdit
 	var failure error
 	for _, old := range []*model.Resource{inAnyStack(first.Old, first.stack, len(f.updates())), first.Old} {
@@ -122,22 +123,30 @@ func (c *comparer) try(f *ImpactFinding, change *Change) (left int, harmless boo
 	if err != nil {
 		return 0, false
 	}
-	source, updates := index.NewSource(change.File.Path, syntax.Parse(edited)), f.updates()
+	updates := f.updates()
+	deployEdited := func(u *update) impact.Version { return deployYAML(change.File, edited, u.after) }
+	if change.File.Source != nil {
+		source := index.NewSource(change.File.Path, syntax.Parse(edited))
+		deployEdited = func(u *update) impact.Version {
+			entry := *u.new.entry()
+			if entry.Program = entry.Program.With(source); entry.Path == source.Path {
+				entry.Source = source
+			}
+			return deploy(&entry, u.after)
+		}
+	}
 	for _, u := range c.updates {
-		if c.options.Fix && u.new != nil && u.err == nil && !slices.Contains(updates, u) && slices.Contains(u.new.code(), source.Path) {
+		if c.options.Fix && u.new != nil && u.err == nil && !slices.Contains(updates, u) && slices.Contains(u.new.code(), change.File.Path) {
 			updates = append(updates, u)
 		}
 	}
 	for _, u := range updates {
-		entry, before := *u.new.entry(), u.before
-		if entry.Program = entry.Program.With(source); entry.Path == source.Path {
-			entry.Source = source
-		}
+		before := u.before
 		if before.Program == nil {
 			before, _ = u.versions()
 		}
-		after := deploy(&entry, u.after)
-		again := impact.Compare(before, after, spell.VariableOf)
+		after := deployEdited(u)
+		again := impact.Compare(before, after, variableOf)
 		if again.Collisions > u.Collisions || impact.SharedAliases(after) > u.sharedAliases || len(again.Uncompared) > len(u.Uncompared)+unsureAfter(f, u) {
 			return 0, false
 		}

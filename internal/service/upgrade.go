@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
@@ -30,7 +29,7 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 	var examined []int
 	impacts, members := make([]UpgradeImpact, len(files)), map[group][]int{}
 	for i, f := range files {
-		at := slices.IndexFunc(diffs, func(d *upgrade.Diff) bool { return f.Catalog().Package(d.Old.Import) == d.Old })
+		at := diffFor(diffs, f)
 		switch {
 		case at < 0:
 			for _, missing := range f.MissingImports() {
@@ -39,6 +38,8 @@ func Upgrade(ctx context.Context, diffs []*upgrade.Diff, files []*workspace.File
 				}
 			}
 			continue
+		case f.IsStack() && f.Project.Program.IsYAML():
+			impacts[i].Findings = yamlImpacts(diffs[at], f)
 		case f.IsStack():
 			impacts[i].Findings = diffs[at].StackImpacts(stackOf(f), f.Ignores)
 		default:

@@ -12,6 +12,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
+	"github.com/infra-lsp/infra-lsp/internal/yaml"
 	"github.com/infra-lsp/infra-lsp/internal/yamlprogram"
 )
 
@@ -87,15 +88,17 @@ func yamlStackOf(f, entry *workspace.File) stack.File {
 
 var credentialWord = regexp.MustCompile(`(?i)secret|passw|passphrase|token|credential|(api|access|private)[_-]?key`)
 
-// MayShowLine reports whether a report may quote the line at offset in a YAML file. It may if that is code of a program,
-// and neither the line nor a key above it hints at a credential.
-func MayShowLine(f *workspace.File, offset int) bool {
-	p := f.YAML()
-	if p == nil {
-		return false
+// ShowsLines returns a test of whether a report may quote the line at an offset in content, which is a version of f. In
+// YAML it may if that is code of a program, and neither the line nor a key above it hints at a credential.
+func ShowsLines(f *workspace.File, content string) func(offset int) bool {
+	if f.YAML() == nil {
+		return func(int) bool { return !f.IsStack() }
 	}
-	keys := yamlKeysAt(p.Document.Root, offset)
-	line := f.Text[strings.LastIndexAny(f.Text[:offset], "\r\n")+1 : text.LineEnd(f.Text, offset)]
-	return len(keys) > 0 && slices.Contains([]string{"resources", "variables", "outputs"}, strings.ToLower(keys[0])) &&
-		!credentialWord.MatchString(strings.Join(keys, " ")+" "+line)
+	root := yaml.Parse(content).Root
+	return func(offset int) bool {
+		keys := yamlKeysAt(root, offset)
+		line := content[strings.LastIndexAny(content[:offset], "\r\n")+1 : text.LineEnd(content, offset)]
+		return len(keys) > 0 && slices.Contains([]string{"resources", "variables", "outputs"}, strings.ToLower(keys[0])) &&
+			!credentialWord.MatchString(strings.Join(keys, " ")+" "+line)
+	}
 }

@@ -20,7 +20,7 @@ func (p *Program) Spell(f rules.Finding) finding.Finding {
 	}
 	for _, fix := range f.Fixes {
 		if edits := p.Edits(fix.Changes...); edits != nil {
-			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Manual: slices.ContainsFunc(fix.Changes, takesAPerson), Edits: edits})
+			spelled.Fixes = append(spelled.Fixes, finding.Fix{Title: fix.Title, Safe: fix.Safe, Manual: !fix.Safe && slices.ContainsFunc(fix.Changes, takesAPerson), Edits: edits})
 		}
 	}
 	return spelled
@@ -68,6 +68,8 @@ func (p *Program) edits(change rules.Change) []text.Edit {
 	switch c := change.(type) {
 	case rules.Insert:
 		return []text.Edit{insert(c.Offset, c.Text)}
+	case rules.Delete:
+		return []text.Edit{{Span: c.Span}}
 	case rules.RenameKey:
 		return p.replaceString(c.Field.KeyAt, c.To)
 	case rules.ReplaceString:
@@ -115,8 +117,13 @@ func (p *Program) replaceString(at model.Location, s string) []text.Edit {
 	if n = p.nodeAt(at); n == nil || n.Kind != yaml.Scalar || n.Style == yaml.Block || p.uses[n] != nil {
 		return nil
 	}
-	return []text.Edit{p.Rewrite(n, strings.ReplaceAll(s, "${", "$${"))}
+	return []text.Edit{p.Rewrite(n, Escape(s))}
 }
+
+// Escape returns the string that gives s, with no reference in it.
+func Escape(s string) string { return dollars.Replace(s) }
+
+var dollars = strings.NewReplacer("$$", "$$$$", "${", "$${")
 
 // IsPlainName reports whether a name can stand in a reference as it is, in a string of any style.
 func IsPlainName(name string) bool {

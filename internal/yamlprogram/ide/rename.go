@@ -85,7 +85,7 @@ func Rename(p *yamlprogram.Program, d *yamlprogram.Definition, to string) ([]tex
 		return nil, errors.New("the resource is not a mapping")
 	}
 	old := func(mapping *yaml.Node) yamlprogram.Entry {
-		return yamlprogram.Entry{Key: "name", Value: p.Scalar(strings.ReplaceAll(d.Name, "${", "$${"), mapping.Style == yaml.Flow)}
+		return yamlprogram.Entry{Key: "name", Value: p.Scalar(yamlprogram.Escape(d.Name), mapping.Style == yaml.Flow)}
 	}
 	var added []yamlprogram.Entry
 	if name := yamlprogram.Lookup(d.Value, "name"); name.Key == nil {

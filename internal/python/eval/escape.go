@@ -155,8 +155,8 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 	}
 	ev.outsideTask(u, func() set {
 		c := unknownCall(u.Node)
-		if nones := ev.passedAlong; nones != nil {
-			c.args[0].vals, ev.passedAlong = ev.blurred(nones, u.Node), nil
+		if along := ev.passedAlong; len(along) > 0 {
+			c.args[0].vals, ev.passedAlong = union(ev.blurred(along, u.Node), filter(along, isArgs)), nil
 		}
 		return ev.call(f, c)
 	})
@@ -203,6 +203,7 @@ func (ev *evaluator) escapeArguments(c call) {
 	outer := ev.passedAlong
 	if slices.ContainsFunc(valuesOf(c.args), func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }) {
 		ev.passedAlong = ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
+		ev.passedAlong = union(ev.passedAlong, filter(valuesOf(c.args), isArgs)) // their unset fields are None
 	}
 	for _, it := range c.args {
 		ev.escape(it.vals, c.blame(it))
@@ -275,4 +276,9 @@ func (ev *evaluator) inspectAttributes(vals set, at syntax.Node) {
 			ev.noteRead(o, Use{UseRead, at}, true)
 		}
 	}
+}
+
+func isArgs(v Value) bool {
+	o, ok := v.(*object)
+	return ok && o.kind == argsKind
 }

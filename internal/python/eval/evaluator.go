@@ -99,7 +99,7 @@ type place struct {
 	allowance   int
 	deploying   bool // the allowance is that of allowDeploying
 	decorating  bool // an unknown decorator is being called
-	passedAlong set  // a None that unknown code is given together with a function, and may call it with
+	passedAlong set  // a None or an Args object that unknown code is given together with a function, and may call it with
 	ambiguity   int  // how many calls are running that have several possible functions
 	reentries   int  // how many calls are running of functions that were running already
 	escaping    int  // how many functions that unknown code calls are running

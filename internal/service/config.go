@@ -27,6 +27,7 @@ type configIndex struct {
 // configProject is a project, joined with its configuration.
 type configProject struct {
 	*stack.Project
+	files    *project.Stacks
 	program  *config.Program // nil if it is not in Python, or its entry file is missing
 	findings func() []*stack.Finding
 }
@@ -90,7 +91,7 @@ func readConfiguration(snapshot *workspace.Snapshot, files *project.Stacks) *sta
 
 func (x *configIndex) read(files *project.Stacks) *configProject {
 	snapshot := x.file.Snapshot()
-	p := &configProject{Project: readConfiguration(snapshot, files)}
+	p := &configProject{Project: readConfiguration(snapshot, files), files: files}
 	p.Packages = snapshot.Packages(snapshot.Project(files.File))
 	if entry := snapshot.YAMLOf(files.Program); entry != nil {
 		p.Program = yamlConfig{entry.YAML().Program}
@@ -111,16 +112,22 @@ func (x *configIndex) read(files *project.Stacks) *configProject {
 // maxScriptSize leaves out bundles and data.
 const maxScriptSize = 256 << 10
 
+// scriptText returns "" for a file that is too large to be a script.
+func scriptText(s *workspace.Snapshot, path string) string {
+	if info, err := s.Disk().Stat(path); err == nil && info.Size() > maxScriptSize {
+		return ""
+	}
+	return textAt(s, path)
+}
+
 func (x *configIndex) findAccesses() []stack.Access {
-	disk := x.file.Snapshot().Disk()
-	scripts, sources := x.file.RepositoryFiles(stack.IsScript), slices.Collect(x.file.RepositorySources())
+	scripts, sources := x.file.RepositoryFiles(stack.IsScript), x.file.RepositorySourcesWhere(config.MayAccess)
 	found := make([][]stack.Access, len(scripts)+len(sources))
 	parallel.For(len(found), func(i int) {
 		if i >= len(scripts) {
 			found[i] = config.Accesses(x.file.Program, sources[i-len(scripts)])
-		} else if info, err := disk.Stat(scripts[i]); err == nil && info.Size() <= maxScriptSize {
-			data, _ := disk.ReadFile(scripts[i])
-			found[i] = stack.ScanScript(scripts[i], string(data))
+		} else {
+			found[i] = stack.ScanScript(scripts[i], scriptText(x.file.Snapshot(), scripts[i]))
 		}
 	})
 	return slices.Concat(found...)

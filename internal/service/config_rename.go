@@ -34,7 +34,7 @@ func (x *configIndex) planRename(keys []configKey) (*configRename, error) {
 			return nil, r.explain(refusal)
 		}
 	}
-	for _, step := range []func() *stack.Refusal{r.checkOtherUses, r.addScripts} {
+	for _, step := range []func() *stack.Refusal{r.checkOtherUses, r.addScripts, r.checkFullNames} {
 		if refusal := step(); refusal != nil {
 			return nil, r.explain(refusal)
 		}
@@ -146,12 +146,28 @@ func (r *configRename) addScripts() *stack.Refusal {
 			}
 		}
 	}
+	return nil
+}
+
+// checkFullNames finds what has a key with its namespace and is not renamed, such as code that parses a stack's file.
+func (r *configRename) checkFullNames() *stack.Refusal {
+	scripts := r.file.RepositoryFiles(stack.IsScript)
 	for _, k := range r.keys {
-		for _, s := range r.sourcesOf(k.project) {
-			for _, at := range config.Spellings(s, k.key.String()) {
+		own := r.sourcesOf(k.project)
+		for _, s := range r.file.RepositorySourcesWith(":" + k.key.Name) {
+			// Another project may well have its own key in a namespace that both use.
+			if !slices.Contains(own, s) && (k.key.Namespace != k.project.Name || !r.concerns(s.Path, k.project.files)) {
+				continue
+			}
+			for _, at := range config.FullSpellings(s, k.key) {
 				if !slices.Contains(r.literals, at) {
 					return stack.Refuse(at, "a string that is no read has its full name")
 				}
+			}
+		}
+		for _, path := range scripts {
+			if span, ok := k.key.Mention(scriptText(r.file.Snapshot(), path)); ok && r.concerns(path, k.project.files) {
+				return stack.Refuse(model.Location{Path: path, Span: span}, "a script has its full name")
 			}
 		}
 	}

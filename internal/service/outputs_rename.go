@@ -84,10 +84,10 @@ func (r *outputRename) scriptReader() *outputs.Refusal {
 		}
 	}
 	for _, path := range paths {
-		if info, err := r.file.Snapshot().Disk().Stat(path); err == nil && info.Size() > maxScriptSize || isReadInFull(r.file.Snapshot(), path) {
+		if isReadInFull(r.file.Snapshot(), path) {
 			continue
 		}
-		source := textAt(r.file.Snapshot(), path)
+		source := scriptText(r.file.Snapshot(), path)
 		for _, s := range r.Symbols {
 			if span, ok := s.Mention(source); ok {
 				return &outputs.Refusal{Reason: "a script, or a program in another language, may read it too", At: model.Location{Path: path, Span: span}}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/config"
+	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
@@ -41,10 +43,7 @@ func stackOf(f *workspace.File) stack.File {
 // configNamespaces returns the names that the repository's programs pass to pulumi.Config. One that is
 // computed gives "".
 func configNamespaces(f *workspace.File) (namespaces []string) {
-	for source := range f.RepositorySources() {
-		if !strings.Contains(source.Tree.Source, "Config") {
-			continue
-		}
+	for _, source := range f.RepositorySourcesWith("Config") {
 		r := f.Program.Resolver(source)
 		for _, call := range source.Calls() {
 			arg := syntax.Argument(call, 0, "name")
@@ -61,21 +60,5 @@ func configNamespaces(f *workspace.File) (namespaces []string) {
 // mentions reports whether a Python file of the repository has word as a whole string. Programs
 // often read their configuration through helpers, where no more than that can be seen.
 func mentions(f *workspace.File, word string) bool {
-	for source := range f.RepositorySources() {
-		if !strings.Contains(source.Tree.Source, word) {
-			continue
-		}
-		found := false
-		syntax.Inspect(source.Tree, func(n syntax.Node) bool {
-			if literal, ok := n.(*syntax.Str); ok {
-				text, _ := source.Tree.StringValue(literal)
-				found = found || text == word
-			}
-			return !found
-		})
-		if found {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(f.RepositorySourcesWith(word), func(s *index.Source) bool { return config.Spellings(s, word) != nil })
 }

@@ -29,10 +29,12 @@ func (p *Project) reaches(stack *Config, r Read) bool {
 		return other.At == r.At && other.KeyAt == r.KeyAt && other.Key == r.Key && other.only && other.Caught == r.Caught &&
 			!other.Unreached && !other.Merged && !other.Repeated && other.When.Certain()
 	}
-	if !slices.ContainsFunc(p.readsIn(stackRun{stack, false}), isCertain) {
+	reads := p.readsIn(stackRun{stack, false})
+	if !slices.ContainsFunc(reads, isCertain) {
 		return false
 	}
-	return len(p.Scripts()) == 0 || slices.ContainsFunc(p.readsIn(stackRun{stack, true}), isCertain)
+	isScripted := func(other Read) bool { return other.IsExact() && p.isScripted(other.Key) }
+	return !slices.ContainsFunc(reads, isScripted) || slices.ContainsFunc(p.readsIn(stackRun{stack, true}), isCertain)
 }
 
 // mayJump reports whether a read may fail and so skip what follows it, without ending the program.

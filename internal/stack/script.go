@@ -48,6 +48,8 @@ var (
 	// message matches what comes before a command that is only talked about.
 	message = regexp.MustCompile(`(^|\s)(#|//)|(^|[\s@-])(echo|printf|Write-\w+)\s[^|;&(]*$`)
 	word    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s\\])+`)
+	// notInVariable matches what Pulumi replaces in a key to get the name of its variable.
+	notInVariable = regexp.MustCompile(`\W`)
 	// apiCall is the Automation API of the other languages.
 	apiCall = regexp.MustCompile(`\.[sS]et(All)?Config\w*\(\s*(?:ctx\s*,\s*)?(?:["']([^"']*)["']\s*,)?`)
 	// configMap is the input of Pulumi's action for GitHub, and mapKey a key in it.
@@ -72,7 +74,7 @@ func ScanScript(path, source string) (found []Access) {
 			break
 		}
 		start := at + m[0]
-		if before := source[strings.LastIndexByte(source[:start], '\n')+1 : start]; !message.MatchString(before) {
+		if !isOnlyTalkedAbout(source, start) {
 			add(start, at+m[1], ScanCommand(word.FindAllString(source[at+m[2]:at+m[3]], -1))...)
 		}
 		at += m[1]
@@ -98,6 +100,27 @@ func ScanScript(path, source string) (found []Access) {
 		}
 	}
 	return found
+}
+
+// Mention returns where a script has k with its namespace, or as the variable PULUMI_CONFIG_<KEY>, outside a comment
+// or a message.
+func (k Key) Mention(source string) (text.Span, bool) {
+	variable := "PULUMI_CONFIG_" + notInVariable.ReplaceAllString(strings.ToUpper(k.String()), "_")
+	for _, name := range []string{k.String(), variable} {
+		if !strings.Contains(source, name) {
+			continue
+		}
+		for _, m := range regexp.MustCompile(`(?:^|[^\w:-])(`+regexp.QuoteMeta(name)+`)(?:[^\w-]|$)`).FindAllStringSubmatchIndex(source, -1) {
+			if !isOnlyTalkedAbout(source, m[2]) {
+				return text.Span{Start: m[2], End: m[3]}, true
+			}
+		}
+	}
+	return text.Span{}, false
+}
+
+func isOnlyTalkedAbout(source string, offset int) bool {
+	return message.MatchString(source[strings.LastIndexByte(source[:offset], '\n')+1 : offset])
 }
 
 // flagsWithValue are the flags of "pulumi config" whose next word is no key.

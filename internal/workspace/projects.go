@@ -10,6 +10,13 @@ import (
 
 // RepositorySourcesWith returns the Python files of the file's repository that have one of words. It parses no others.
 func (f *File) RepositorySourcesWith(words ...string) []*index.Source {
+	return f.RepositorySourcesWhere(func(text string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
+	})
+}
+
+// RepositorySourcesWhere is RepositorySourcesWith for any test of a file's text.
+func (f *File) RepositorySourcesWhere(takes func(text string) bool) []*index.Source {
 	paths := f.host.Files()
 	sources := make([]*index.Source, len(paths))
 	parallel.For(len(paths), func(i int) {
@@ -18,7 +25,7 @@ func (f *File) RepositorySourcesWith(words ...string) []*index.Source {
 		if text == "" {
 			text = c.parsed().text
 		}
-		if slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) }) {
+		if takes(text) {
 			sources[i] = c.parsed().source
 		}
 	})

@@ -11,12 +11,22 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/stack"
 )
 
+// accessWords are parts of the calls and the command lines that Accesses looks for.
+var accessWords = []string{
+	"set_config", "set_all_config", "StackSettings", "refresh_config",
+	" config set", " config get", " config cp", " config refresh", " config -", "--config", " -c ", `"config",`, `'config',`,
+}
+
+// MayAccess tells from its text whether a file is worth parsing for Accesses.
+func MayAccess(source string) bool {
+	has := func(word string) bool { return strings.Contains(source, word) }
+	return has("pulumi") && has("onfig") && (slices.ContainsFunc(accessWords, has) || has("automation") && has("get_config") ||
+		has(`"pulumi",`) || has(`'pulumi',`))
+}
+
 // Accesses finds where s sets or gets keys through the Automation API, pulumi.runtime or the pulumi command.
 func Accesses(p *eval.Program, s *index.Source) []stack.Access {
 	source := s.Tree.Source
-	if !strings.Contains(source, "pulumi") || !strings.Contains(source, "onfig") {
-		return nil
-	}
 	f := &accessFinder{r: p.Resolver(s), source: s, automates: strings.Contains(source, "automation")}
 	for _, call := range s.Calls() {
 		f.addCall(call)
@@ -82,7 +92,7 @@ func (f *accessFinder) addCall(call *syntax.Call) {
 		f.add(call, stack.Access{Sets: true})
 	case "run", "call", "check_call", "check_output", "Popen", "system":
 		if line, ok := syntax.Argument(call, 0, "args").(*syntax.Str); ok {
-			f.add(line, stack.ScanScript("", f.textOf(line))...)
+			f.add(line, stack.ScanScript("", textOf(f.source, line))...)
 		}
 	}
 }
@@ -138,7 +148,7 @@ func (f *accessFinder) addCommand(list *syntax.Seq) {
 	var args []string
 	for _, e := range list.Elems {
 		if literal, ok := e.(*syntax.Str); ok {
-			args = append(args, f.textOf(literal))
+			args = append(args, textOf(f.source, literal))
 		} else {
 			args = append(args, "$")
 		}
@@ -151,8 +161,8 @@ func (f *accessFinder) addCommand(list *syntax.Seq) {
 }
 
 // textOf returns a string with "$" for each of its fields.
-func (f *accessFinder) textOf(s *syntax.Str) string {
+func textOf(source *index.Source, s *syntax.Str) string {
 	var b strings.Builder
-	f.source.Tree.Pieces(s, func(value string, _ bool) { b.WriteString(value) }, func(*syntax.Field) { b.WriteByte('$') })
+	source.Tree.Pieces(s, func(value string, _ bool) { b.WriteString(value) }, func(*syntax.Field) { b.WriteByte('$') })
 	return b.String()
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+	"github.com/infra-lsp/infra-lsp/internal/stack"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
@@ -82,13 +83,26 @@ func NameSpan(at model.Location, name string) (text.Span, bool) {
 }
 
 // Spellings returns the strings of s that are exactly word.
-func Spellings(s *index.Source, word string) (found []model.Location) {
+func Spellings(s *index.Source, word string) []model.Location {
+	return stringsWith(s, word, func(literal *syntax.Str) bool {
+		value, _ := s.Tree.StringValue(literal)
+		return value == word
+	})
+}
+
+// FullSpellings returns the strings of s that are a key with its namespace, or f"{namespace}:name".
+func FullSpellings(s *index.Source, k stack.Key) []model.Location {
+	return append(Spellings(s, k.String()), stringsWith(s, "}:"+k.Name, func(literal *syntax.Str) bool {
+		return len(literal.Fields) == 1 && textOf(s, literal) == "$:"+k.Name
+	})...)
+}
+
+// stringsWith returns the strings of s that pass a test, if s has word at all.
+func stringsWith(s *index.Source, word string, test func(*syntax.Str) bool) (found []model.Location) {
 	if strings.Contains(s.Tree.Source, word) {
 		syntax.Inspect(s.Tree, func(n syntax.Node) bool {
-			if literal, ok := n.(*syntax.Str); ok {
-				if value, _ := s.Tree.StringValue(literal); value == word {
-					found = append(found, model.Location{Path: s.Path, Span: literal.Span, Node: literal})
-				}
+			if literal, ok := n.(*syntax.Str); ok && test(literal) {
+				found = append(found, model.Location{Path: s.Path, Span: literal.Span, Node: literal})
 			}
 			return true
 		})

@@ -326,6 +326,12 @@ func (n *Name) isImported(e syntax.Expr) bool {
 
 // isOnlyShown reports whether e is part of a message for people: of a log, a print, an exception or an assertion.
 func (n *Name) isOnlyShown(e syntax.Node) bool {
+	// A lookup can fail, wherever its result goes.
+	if e != nil {
+		if item, ok := e.Parent().(*syntax.Subscript); ok && (item.Index == e || n.isDict(item.Value)) {
+			return false
+		}
+	}
 	for ; e != nil; e = e.Parent() {
 		switch parent := e.Parent().(type) {
 		case *syntax.Simple:

@@ -74,7 +74,9 @@ func (s Symbol) isSecret() bool {
 		return true
 	}
 	return slices.ContainsFunc(s.Settings(s.Key), func(x *Setting) bool { return x.isDeclaredSecret() || holdsSecure(x.Value) }) ||
-		slices.ContainsFunc(s.Reads(), func(r Read) bool { return r.Secret && r.MayRead(s.Key) })
+		slices.ContainsFunc(s.Reads(), func(r Read) bool {
+			return r.MayRead(s.Key) && (r.Secret || rules.ExposureOf(s.model(), r.ConfigRead).Protected)
+		})
 }
 
 // The bounds of a hover.
@@ -105,15 +107,15 @@ func (s Symbol) describe(withProject bool) doctext.Doc {
 	if description := declared.attribute("description"); description != "" {
 		doc = append(doc, doctext.Line(doctext.Text(doctext.Printable(strings.Join(strings.Fields(description), " ")))))
 	}
-	secret := s.isSecret()
+	shown := s.newDisplay().shown
 	if declared != nil && declared.Value != nil {
-		doc = append(doc, doctext.Bullet(doctext.Text("Default in Pulumi.yaml: "), declared.shown(secret)))
+		doc = append(doc, doctext.Bullet(doctext.Text("Default in Pulumi.yaml: "), shown(declared)))
 	}
 	for _, stack := range s.Stacks {
 		value := doctext.Text("not set")
 		switch setting := s.settingIn(stack, s.Key); {
 		case setting != nil && setting.In == stack:
-			value = setting.shown(secret)
+			value = shown(setting)
 		case stack.Environment:
 			value = doctext.Text("not in the file; its environment may set it")
 		case setting != nil:
@@ -125,17 +127,6 @@ func (s Symbol) describe(withProject bool) doctext.Doc {
 		doc = append(doc, doctext.Line(doctext.Text("The project has no stack files.")))
 	}
 	return doc
-}
-
-// shown returns the value for a hover. Of an object with encrypted parts, the others are shown.
-func (s *Setting) shown(secret bool) doctext.Span {
-	switch {
-	case isSecure(s.Value):
-		return doctext.Text("a secret")
-	case secret && !holdsSecure(s.Value):
-		return doctext.Text("a secret, not encrypted")
-	}
-	return doctext.Code(doctext.Shorten(doctext.Printable(display(documentOf(s.Value))), maxValueLength))
 }
 
 // item offers the key under a label.

@@ -4,10 +4,8 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/model"
-	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
@@ -81,36 +79,4 @@ func scalarOf(n *yaml.Node) *model.Value {
 		return &model.Value{Kind: model.Number, Text: string(written), Known: err == nil}
 	}
 	return &model.Value{}
-}
-
-const redacted = "[secret]"
-
-// display writes a value on one line, without what is encrypted or has the name of a credential.
-func display(v *model.Value) string {
-	var parts []string
-	switch {
-	case v.Secret:
-		return redacted
-	case v.Kind == model.Null:
-		return "null"
-	case v.Kind == model.List:
-		for _, item := range v.Items {
-			parts = append(parts, display(item))
-		}
-		return "[" + strings.Join(parts, ", ") + "]"
-	case v.Kind == model.Object:
-		for _, f := range v.Fields {
-			if rules.NamesCredential(f.Key) {
-				parts = append(parts, f.Key+": "+redacted)
-			} else {
-				parts = append(parts, f.Key+": "+display(f.Value))
-			}
-		}
-		return "{" + strings.Join(parts, ", ") + "}"
-	case !v.Known:
-		return "…"
-	case v.Kind == model.String && (v.Text == "" || strings.ContainsAny(v.Text, "\r\n")):
-		return strconv.Quote(v.Text)
-	}
-	return v.Text
 }

@@ -17,6 +17,9 @@ const (
 	UsedOtherwise Use = iota
 	UsedAsFlag        // it is only tested for truth
 	UsedAsData        // it is only looped over, or asked for an item
+	UsedAsTrue        // it is only compared with True
+	UsedAsInteger     // it is converted at once, and nothing catches a failure
+	UsedAsNumber      // likewise
 )
 
 // checkReadAsText finds a key that is read as text, and then treated as the boolean, list or object that a stack has.
@@ -27,17 +30,33 @@ func (c *checker) checkReadAsText(k Key) {
 		if r.Type != catalog.String || r.Secret || r.Qualified || r.Caught {
 			continue
 		}
-		switch {
+		switch use := c.Program.UseOf(r.ConfigRead); {
+		case use == UsedAsTrue:
+			c.reportText(r, catalog.Bool, "%q is true in %s, but is read as text, which never equals a boolean.", func(v *model.Value) bool {
+				return v.Text == "true" || v.Text == "True"
+			})
+		case (use == UsedAsInteger || use == UsedAsNumber) && !r.Tried:
+			c.checkConverts(r, map[Use]*catalog.Type{UsedAsInteger: catalog.Int, UsedAsNumber: catalog.Number}[use])
 		case isFlag:
 			c.reportText(r, catalog.Bool, "%q is false in %s, but is read as text, and the text \"false\" counts as true.", func(v *model.Value) bool {
 				return v.Text == "false" || v.Text == "False"
 			})
-		case c.Program.UseOf(r.ConfigRead) == UsedAsData:
+		case use == UsedAsData:
 			c.reportText(r, catalog.Any, "%q is a list or an object in %s, but is read as text, which gives its JSON.", func(v *model.Value) bool {
 				return v.Kind == model.List || v.Kind == model.Object
 			})
 		}
 	}
+}
+
+// checkConverts treats text that the program converts as a read of that type. Empty text may give way to a default.
+func (c *checker) checkConverts(r Read, to *catalog.Type) {
+	typed, skipped := *r.ConfigRead, map[*Setting]bool{}
+	typed.Type, r.ConfigRead = to, &typed
+	for _, s := range c.Settings(r.Key) {
+		skipped[s] = documentOf(s.Value).Text == ""
+	}
+	c.checkParses(r, skipped)
 }
 
 // reportText reports r if it is made in a stack whose value passes a test. meant is the type that it should read.

@@ -15,6 +15,9 @@ func (p *Program) UseOf(r *model.ConfigRead) stack.Use {
 	if !ok {
 		return stack.UsedOtherwise
 	}
+	if use := conversionOf(p.program.SourceOf(call), withDefault(call)); use != stack.UsedOtherwise {
+		return use
+	}
 	variable := variableOf(p.program.SourceOf(call), withDefault(call))
 	if variable == nil {
 		return useOf(call)
@@ -24,6 +27,18 @@ func (p *Program) UseOf(r *model.ConfigRead) stack.Use {
 		return stack.UsedOtherwise
 	}
 	return use
+}
+
+var conversions = map[string]stack.Use{"int": stack.UsedAsInteger, "float": stack.UsedAsNumber}
+
+// conversionOf recognises int(e) and float(e).
+func conversionOf(s *index.Source, e syntax.Expr) stack.Use {
+	if call, ok := e.Parent().Parent().(*syntax.Call); ok && len(call.Args) == 1 && call.Args[0].Value == e {
+		if name, ok := call.Func.(*syntax.Name); ok && conversions[name.Text] != stack.UsedOtherwise && len(s.Symbol(name).Binds) == 0 {
+			return conversions[name.Text]
+		}
+	}
+	return stack.UsedOtherwise
 }
 
 // withDefault returns "e or default" if e stands so, and else e.
@@ -59,6 +74,12 @@ func useOf(e syntax.Expr) stack.Use {
 	}
 	isData := false
 	switch e = withDefault(e); parent := e.Parent().(type) {
+	case *syntax.Compare:
+		// In a chain of tests, another may be for the text.
+		_, isChained := parent.Parent().(*syntax.BoolOp)
+		if other, ok := parent.Operands[1].(*syntax.Const); ok && other.Kind == syntax.True && !isChained && slices.Contains([]string{"==", "!=", "is", "is not"}, parent.Ops[0]) {
+			return stack.UsedAsTrue
+		}
 	case *syntax.For:
 		isData = parent.Iter == e
 	case *syntax.Clause:

@@ -27,7 +27,7 @@ type Project struct {
 
 	once    sync.Once
 	reads   []Read
-	byStack memo.Map[stackRun, []Read]
+	byStack memo.Map[stackRun, stackReads]
 }
 
 // Program is a project's program, in any language.

@@ -14,6 +14,21 @@ type stackRun struct {
 	scripted bool
 }
 
+// stackReads is what is kept of a stackRun. Its reads would keep all of its model in memory.
+type stackReads struct {
+	certain map[readSite]bool
+	keys    []Key
+}
+
+// readSite is what a read has in common with itself in another evaluation.
+type readSite struct {
+	at, keyAt model.Location
+	key       Key
+	caught    bool
+}
+
+func (r Read) site() readSite { return readSite{r.At, r.KeyAt, r.Key, r.Caught} }
+
 // reaches reports whether every deployment of a stack comes to a read, unless it fails before.
 //
 // Where the read is under a test, the program is evaluated again with the stack's name and values. So ask only
@@ -25,28 +40,32 @@ func (p *Project) reaches(stack *Config, r Read) bool {
 	case r.When == nil && !r.Repeated && r.only && !slices.ContainsFunc(p.Reads(), mayJump):
 		return true
 	}
-	isCertain := func(other Read) bool {
-		return other.At == r.At && other.KeyAt == r.KeyAt && other.Key == r.Key && other.only && other.Caught == r.Caught &&
-			!other.Unreached && !other.Merged && !other.Repeated && other.When.Certain()
-	}
-	reads := p.readsIn(stackRun{stack, false})
-	if !slices.ContainsFunc(reads, isCertain) {
+	seen := p.readsIn(stackRun{stack, false})
+	if !seen.certain[r.site()] {
 		return false
 	}
-	isScripted := func(other Read) bool { return other.IsExact() && p.isScripted(other.Key) }
-	return !slices.ContainsFunc(reads, isScripted) || slices.ContainsFunc(p.readsIn(stackRun{stack, true}), isCertain)
+	return !slices.ContainsFunc(seen.keys, p.isScripted) || p.readsIn(stackRun{stack, true}).certain[r.site()]
 }
 
 // mayJump reports whether a read may fail and so skip what follows it, without ending the program.
 func mayJump(r Read) bool { return r.Caught && (r.Required || r.Type != catalog.String) }
 
-func (p *Project) readsIn(run stackRun) []Read {
-	return p.byStack.Get(run, func() []Read {
+func (p *Project) readsIn(run stackRun) stackReads {
+	return p.byStack.Get(run, func() stackReads {
 		d := p.Deployment(run.stack)
 		if isMerged := d.Uncertain; run.scripted {
 			d.Uncertain = func(key string) bool { return isMerged(key) || p.isScripted(keyOf(key, p.Name)) }
 		}
-		return ReadsOf(p.Program.ModelIn(d), p.Name)
+		seen := stackReads{certain: map[readSite]bool{}}
+		for _, r := range ReadsOf(p.Program.ModelIn(d), p.Name) {
+			if r.IsExact() {
+				seen.keys = append(seen.keys, r.Key)
+			}
+			if r.only && !r.Unreached && !r.Merged && !r.Repeated && r.When.Certain() {
+				seen.certain[r.site()] = true
+			}
+		}
+		return seen
 	})
 }
 

@@ -22,6 +22,8 @@ type StackRead struct {
 	// Whole says that the value is also used in another way than by reading a key: it is sent, printed, looped
 	// over, or handed to code that is not evaluated. Then any key inside it may matter.
 	Whole bool
+	// Extended says that the reader may add keys of its own to the value.
+	Extended bool
 }
 
 // IsTest reports whether r only asks whether Name is there. Such a read is At its name.

@@ -26,7 +26,7 @@ func (c *checker) unknownOutputs(program *model.Program) {
 			if at.Path == v.At.Path && at.Span.Covers(v.At.Span) || at.Path == "" {
 				at = v.At
 			}
-			if known && at.Path == c.path && r.Misses(name) && c.isMeant(r, v) && !mayHitInstead(r, name, reads) {
+			if known && at.Path == c.path && r.Misses(name) && c.isMeant(r, v) && !mayHitInstead(r, name, reads) && !isExtended(r, reads) {
 				c.reportOutput(r, v, at, isGuarded(r, name, reads))
 			}
 		}
@@ -45,6 +45,15 @@ func (c *checker) isMeant(r *Read, name *model.Value) bool {
 func mayHitInstead(r *Read, name string, reads []*Read) bool {
 	return !r.When.Certain() && slices.ContainsFunc(reads, func(other *Read) bool {
 		return other.At == r.At && slices.Equal(other.Callers, r.Callers) && other.Name != nil && other.reads(name) && !other.Misses(name)
+	})
+}
+
+// isExtended reports whether the reader itself puts keys into the dict that r reads from.
+func isExtended(r *Read, reads []*Read) bool {
+	return slices.ContainsFunc(reads, func(other *Read) bool {
+		return other.Extended && other.Stack == r.Stack && slices.ContainsFunc(other.Paths(), func(path Path) bool {
+			return slices.ContainsFunc(r.Outer, path.MayEqual)
+		})
 	})
 }
 

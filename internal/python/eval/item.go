@@ -201,6 +201,7 @@ func (ev *evaluator) setItem(t *syntax.Subscript, owners, keys, vals set, value 
 			if name, known := constantString(keys); v == (External{"sys.modules"}) && known && strings.HasPrefix(name, "pulumi") {
 				ev.patch(nil, "", t)
 			}
+			noteExtended(v)
 			if _, ok := ev.callHook(v, "__setitem__", t, keys, vals); !ok {
 				ev.storeOutside(t, it.slot, vals)
 			}

@@ -57,7 +57,7 @@ func (ev *evaluator) noteStackRead(at syntax.Node, read model.StackRead) set {
 			ev.sites[key] = r
 		}
 	}
-	read.Site, read.Whole = ev.site(at), r.Whole
+	read.Site, read.Whole, read.Extended = ev.site(at), r.Whole, r.Extended
 	*r = read
 	return set{stackValue{read: r}}
 }
@@ -122,7 +122,9 @@ func (ev *evaluator) testStackKeys(owners set, key subject) set {
 func (ev *evaluator) stackMethod(owner stackValue, name string, c call) set {
 	result := ev.callMethod(method{Unknown{}, name}, c)
 	if name != "get" {
-		usedWhole(owner)
+		if usedWhole(owner); name == "update" || name == "setdefault" {
+			noteExtended(owner)
+		}
 		return result
 	}
 	key := c.item(0, "")
@@ -133,6 +135,13 @@ func (ev *evaluator) stackMethod(owner stackValue, name string, c call) set {
 func usedWhole(v Value) {
 	if from, ok := v.(stackValue); ok {
 		from.read.Whole = true
+	}
+}
+
+// noteExtended notes that v, if it is from another stack, may gain keys.
+func noteExtended(v Value) {
+	if from, ok := v.(stackValue); ok {
+		from.read.Extended = true
 	}
 }
 

@@ -14,14 +14,19 @@ import (
 // "pulumi config" command in a script.
 type Access struct {
 	// Key is as it is written, with or without its namespace. It is "" if it is computed.
-	Key  string
-	At   model.Location
-	Sets bool
+	Key string
+	// Variable says that Key is the name of a variable, PULUMI_CONFIG_<KEY>, from which the runtime takes a value.
+	Variable bool
+	At       model.Location
+	Sets     bool
 	// InTest says that only a test does it.
 	InTest bool
 }
 
 func (a Access) mayBe(k Key, project string) bool {
+	if a.Variable {
+		return a.Key == k.variable()
+	}
 	// With --path, a key goes on into its value.
 	root, _, _ := strings.Cut(strings.ReplaceAll(a.Key, "[", "."), ".")
 	return a.Key == "" || keyOf(a.Key, project) == k || keyOf(root, project) == k
@@ -46,8 +51,9 @@ func NamesFolder(source, name string) bool {
 var (
 	command = regexp.MustCompile(`(?i)pulumi[\w})"]*[ \t]+((?:\\\r?\n|[^\n;&|])*)`)
 	// message matches what comes before a command that is only talked about.
-	message = regexp.MustCompile(`(^|\s)(#|//)|(^|[\s@-])(echo|printf|Write-\w+)\s[^|;&(]*$`)
-	word    = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s\\])+`)
+	message  = regexp.MustCompile(`(^|\s)(#|//)|(^|[\s@-])(echo|printf|Write-\w+)\s[^|;&(]*$`)
+	word     = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\$\{\{.*?\}\}|[^\s\\])+`)
+	variable = regexp.MustCompile(VariablePrefix + `\w+`)
 	// notInVariable matches what Pulumi replaces in a key to get the name of its variable.
 	notInVariable = regexp.MustCompile(`\W`)
 	// apiCall is the Automation API of the other languages.
@@ -62,6 +68,7 @@ func ScanScript(path, source string) (found []Access) {
 	if !strings.Contains(source, "pulumi") && !strings.Contains(source, "Pulumi") && !strings.Contains(source, "PULUMI") {
 		return nil
 	}
+	found = ScanVariables(path, source)
 	add := func(start, end int, accesses ...Access) {
 		for _, a := range accesses {
 			a.At = model.Location{Path: path, Span: text.Span{Start: start, End: end}}
@@ -102,21 +109,34 @@ func ScanScript(path, source string) (found []Access) {
 	return found
 }
 
-// Mention returns where a script has k with its namespace, or as the variable PULUMI_CONFIG_<KEY>, outside a comment
-// or a message.
+// Mention returns where a script has k with its namespace, outside a comment or a message.
 func (k Key) Mention(source string) (text.Span, bool) {
-	variable := "PULUMI_CONFIG_" + notInVariable.ReplaceAllString(strings.ToUpper(k.String()), "_")
-	for _, name := range []string{k.String(), variable} {
-		if !strings.Contains(source, name) {
-			continue
-		}
-		for _, m := range regexp.MustCompile(`(?:^|[^\w:-])(`+regexp.QuoteMeta(name)+`)(?:[^\w-]|$)`).FindAllStringSubmatchIndex(source, -1) {
+	if strings.Contains(source, k.String()) {
+		for _, m := range regexp.MustCompile(`(?:^|[^\w:-])(`+regexp.QuoteMeta(k.String())+`)(?:[^\w-]|$)`).FindAllStringSubmatchIndex(source, -1) {
 			if !isOnlyTalkedAbout(source, m[2]) {
 				return text.Span{Start: m[2], End: m[3]}, true
 			}
 		}
 	}
 	return text.Span{}, false
+}
+
+// VariablePrefix starts the name of a variable that gives a key its value.
+const VariablePrefix = "PULUMI_CONFIG_"
+
+func (k Key) variable() string {
+	return VariablePrefix + notInVariable.ReplaceAllString(strings.ToUpper(k.String()), "_")
+}
+
+// ScanVariables finds the variables PULUMI_CONFIG_<KEY> in a text of any language.
+func ScanVariables(path, source string) (found []Access) {
+	for _, m := range variable.FindAllStringIndex(source, -1) {
+		if !isOnlyTalkedAbout(source, m[0]) {
+			at := model.Location{Path: path, Span: text.Span{Start: m[0], End: m[1]}}
+			found = append(found, Access{Key: source[m[0]:m[1]], Variable: true, At: at, Sets: true})
+		}
+	}
+	return found
 }
 
 func isOnlyTalkedAbout(source string, offset int) bool {

@@ -20,14 +20,14 @@ var accessWords = []string{
 // MayAccess tells from its text whether a file is worth parsing for Accesses.
 func MayAccess(source string) bool {
 	has := func(word string) bool { return strings.Contains(source, word) }
-	return has("pulumi") && has("onfig") && (slices.ContainsFunc(accessWords, has) || has("automation") && has("get_config") ||
+	return has(stack.VariablePrefix) || has("pulumi") && has("onfig") && (slices.ContainsFunc(accessWords, has) || has("automation") && has("get_config") ||
 		has(`"pulumi",`) || has(`'pulumi',`))
 }
 
 // Accesses finds where s sets or gets keys through the Automation API, pulumi.runtime or the pulumi command.
 func Accesses(p *eval.Program, s *index.Source) []stack.Access {
 	source := s.Tree.Source
-	f := &accessFinder{r: p.Resolver(s), source: s, automates: strings.Contains(source, "automation")}
+	f := &accessFinder{r: p.Resolver(s), source: s, automates: strings.Contains(source, "automation"), found: stack.ScanVariables(s.Path, source)}
 	for _, call := range s.Calls() {
 		f.addCall(call)
 	}

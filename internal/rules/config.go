@@ -52,6 +52,8 @@ type Exposure struct {
 	Direct bool
 	// Protected says that the program is seen to make a secret of it.
 	Protected bool
+	// Sensitive says that it is given to an input that its provider marks secret.
+	Sensitive bool
 }
 
 // ExposureOf follows the value of a read into the exports and the resources of m.
@@ -115,6 +117,7 @@ func (s *exposureSearch) visit(step exposureStep, at model.Location) {
 		inner := exposureStep{f.Value, element, step.covered}
 		// An SDK shows which of a resource's own inputs are secret, but not which of the nested ones.
 		if p, ok := catalog.FieldsOf(cmp.Or(v.Args, step.typ.Object())).ByKey(f.Key); ok {
+			s.Sensitive = s.Sensitive || p.Secret && slices.ContainsFunc(f.Value.Cases(), s.holds)
 			inner.typ, inner.covered = p.Type, step.covered || p.Secret || credential.MatchString(suggest.Fold(p.Name))
 		}
 		s.visit(inner, cmp.Or(f.ValueAt, at))

@@ -75,7 +75,11 @@ func (s Symbol) isSecret() bool {
 	}
 	return slices.ContainsFunc(s.Settings(s.Key), func(x *Setting) bool { return x.isDeclaredSecret() || holdsSecure(x.Value) }) ||
 		slices.ContainsFunc(s.Reads(), func(r Read) bool {
-			return r.MayRead(s.Key) && (r.Secret || rules.ExposureOf(s.model(), r.ConfigRead).Protected)
+			if !r.MayRead(s.Key) {
+				return false
+			}
+			exposure := rules.ExposureOf(s.model(), r.ConfigRead)
+			return r.Secret || exposure.Protected || exposure.Sensitive
 		})
 }
 

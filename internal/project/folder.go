@@ -130,13 +130,14 @@ func (d *folder) file(m mark) string {
 
 // shared reports whether the folder holds unrelated things: a root, a home or what holds it, or the
 // folder for temporary files.
-func (d *folder) shared() bool {
-	s := d.system
-	if d.parent == nil || d.path == "/tmp" || d.path == "/private/tmp" || s.contains(d.path, s.home()) {
+func (d *folder) shared() bool { return d.parent == nil || d.system.isShared(d.path) }
+
+func (s *System) isShared(path string) bool {
+	if name := strings.TrimPrefix(path, "/private"); name == "/tmp" || name == "/var/tmp" || s.contains(path, s.home()) {
 		return true
 	}
-	for _, variable := range []string{"TMPDIR", "TEMP"} {
-		if dir := s.Getenv(variable); dir != "" && s.Clean(dir) == d.path {
+	for _, variable := range []string{"TMPDIR", "TEMP", "TMP"} {
+		if dir := s.Getenv(variable); dir != "" && s.Clean(dir) == path {
 			return true
 		}
 	}

@@ -25,12 +25,15 @@ func reachingFolders(programs []*folder) (dirs []string) {
 // git, a project and its program may be two repositories, so the workspace folders count too.
 func (f *Finder) reaching(r Repository) []*Program {
 	return f.reachers.Get(r, func() (programs []*Program) {
-		known, ok := f.options.Cache.reaching.Load(r)
-		if !ok {
-			known = reachingFolders(f.survey(r).programs)
+		var dirs []string
+		if f.isDelimited(r) {
+			known, ok := f.options.Cache.reaching.Load(r)
+			if !ok {
+				known = reachingFolders(f.survey(r).programs)
+			}
+			f.assumed.LoadOrStore(r, known)
+			dirs = slices.Clone(known.([]string))
 		}
-		f.assumed.LoadOrStore(r, known)
-		dirs := slices.Clone(known.([]string))
 		for _, workspace := range f.options.Folders {
 			dirs = append(dirs, workspace.Path)
 		}
@@ -41,6 +44,13 @@ func (f *Finder) reaching(r Repository) []*Program {
 		}
 		return programs
 	})
+}
+
+// isDelimited reports whether git, a project or the user has made r a repository. Any other is just a folder on the way
+// up from a file, which may hold anything.
+func (f *Finder) isDelimited(r Repository) bool {
+	root := f.folder(r.Root, nil)
+	return !root.shared() && (root.has(markProject|markGit) || f.workspaceFolderAt(root) != nil)
 }
 
 // Outdated reports whether a later survey has found other programs that reach outside than f has assumed.
@@ -56,7 +66,7 @@ func (f *Finder) Outdated() (outdated bool) {
 // claimant returns the program elsewhere that runs in d or keeps its stacks there, or nil. Of several, it is
 // one with a type checker, since what is written there must pass that.
 func (f *Finder) claimant(d *folder) (found *Program) {
-	for _, program := range f.reaching(d.repository()) {
+	for _, program := range slices.Concat(f.reaching(d.repository()), f.neighbours(d)) {
 		if slices.Contains(program.outside(f.system), d.path) && (found == nil || found.TypeChecker == "" && program.TypeChecker != "") {
 			found = program
 		}
@@ -102,12 +112,17 @@ func (f *Finder) maySearch(d *folder) bool {
 	if _, surveyed := f.options.Cache.reaching.Load(r); surveyed || !f.options.Interactive {
 		return true
 	}
-	if slices.ContainsFunc(f.system.names(d.path), func(name string) bool { return name == "__main__.py" || IsStackFile(name) }) {
+	if !d.shared() && slices.ContainsFunc(f.system.names(d.path), isLandmark) {
 		return true
 	}
-	f.assumed.LoadOrStore(r, []string(nil))
+	if f.isDelimited(r) {
+		f.assumed.LoadOrStore(r, []string(nil))
+	}
 	return false
 }
+
+// isLandmark reports whether a file makes its folder look like a program's or like one for stacks.
+func isLandmark(name string) bool { return name == "__main__.py" || IsStackFile(name) }
 
 // homes returns the folders that may hold a project's environment, its pins and its settings, nearest first.
 // A program runs in its main folder, so what lies there holds for the stacks' files as well.

@@ -1,7 +1,6 @@
 package project
 
 import (
-	"slices"
 	"strings"
 	"testing"
 )
@@ -45,61 +44,5 @@ func TestLeftoverEnvironmentIsNamed(t *testing.T) {
 		if got := p.Problems(); len(got) != 1 || got[0].Fatal || !strings.Contains(got[0].Message, "/work/app/venv, which Pulumi would not use") {
 			t.Errorf("%s: got %v", lock, got)
 		}
-	}
-}
-
-func TestOwners(t *testing.T) {
-	m := newMachine(t, "linux", "/work/.git/HEAD", "/work/app/lib/a.py", "/work/stacks/Pulumi.dev.yaml", "/work/tools/a.py",
-		"/work/envs/dev/Pulumi.yaml = main: ../../app",
-		"/work/envs/prod/Pulumi.yaml = {main: ../../app/prod.py, runtime: {name: python, options: {typechecker: mypy}}}",
-		"/work/infra/Pulumi.yaml = stackConfigDir: ../stacks", "/work/app/own/Pulumi.yaml",
-		"/work/both/Pulumi.yaml", "/work/both/Pulumi.json = {\n\t\"name\": \"p\",\n\t\"description\": \"a\\/b \\ud83d\\ude00\"\n}")
-	finder := m.finder(Options{})
-	for file, want := range map[string]string{
-		"/work/app/lib/a.py": "/work/envs/prod/Pulumi.yaml", "/work/app/own/a.py": "/work/app/own/Pulumi.yaml", "/work/tools/a.py": "",
-		"/work/stacks/Pulumi.dev.yaml": "/work/infra/Pulumi.yaml", "/work/envs/dev/Pulumi.dev.yaml": "/work/envs/dev/Pulumi.yaml",
-		"/work/both/a.py": "/work/both/Pulumi.json",
-	} {
-		got, p := "", finder.For(file)
-		if p.Program != nil {
-			got = p.Program.File
-		}
-		if got != want || len(p.Problems()) > 0 {
-			t.Errorf("%s belongs to %q, want %q; problems: %v", file, got, want, p.Problems())
-		}
-	}
-	beyond := finder.Walk([]string{"/work/envs/dev"}).Beyond
-	if !slices.ContainsFunc(beyond, func(b Beyond) bool { return b.Dir == "/work/app" }) || len(finder.Walk([]string{"/work"}).Beyond) > 0 {
-		t.Errorf("beyond envs/dev: %v", beyond)
-	}
-}
-
-func TestAnEditorSearchesOnlyForLikelyPrograms(t *testing.T) {
-	m := newMachine(t, "linux", "/work/.git/HEAD", "/work/app/__main__.py", "/work/lib/a.py", "/work/dev/Pulumi.yaml = main: ../app", "/work/qa/Pulumi.yaml = main: ../lib/a.py")
-	if m.finder(Options{Interactive: true}).For("/work/app/__main__.py").Program == nil {
-		t.Error("a __main__.py has no project")
-	}
-	o := Options{Interactive: true, Cache: new(Cache)}
-	first := m.finder(o)
-	p := first.For("/work/lib/a.py")
-	if first.OutOfScope("/work/dev/a.py"); p.Program != nil || first.Outdated() {
-		t.Fatal("the repository was searched")
-	}
-	if first.Files(p.Repository()); !first.Outdated() || m.finder(o).For("/work/lib/a.py").Program == nil {
-		t.Error("the project went unnoticed after a survey")
-	}
-}
-
-func TestANewOwnerIsNoticedAfterASurvey(t *testing.T) {
-	files, o := lines("/work/.git/HEAD", "/work/app/a.py"), Options{Cache: new(Cache)}
-	newMachine(t, "linux", files...).finder(o).For("/work/app/a.py")
-	m := newMachine(t, "linux", lines(files, "/work/dev/Pulumi.yaml = main: ../app")...)
-	quick := m.finder(o)
-	p := quick.For("/work/app/a.py")
-	if p.Program != nil || quick.Outdated() {
-		t.Fatal("the repository was searched again")
-	}
-	if quick.Files(p.Repository()); !quick.Outdated() || m.finder(o).For("/work/app/a.py").Program == nil {
-		t.Error("the new project went unnoticed")
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -23,7 +24,46 @@ type Entry struct {
 	Path        string `json:"path"` // from the baseline's folder, with forward slashes
 	Rule        string `json:"rule"`
 	Fingerprint string `json:"fingerprint"`
+	// Missing has the inputs that a call lacks, with spaces between them.
+	Missing string `json:"missing,omitempty"`
 }
+
+// Unused is the entries that have not been matched with a finding yet.
+type Unused map[Entry][]Entry // by what is left of them without Missing
+
+// Index returns all of the entries as unused.
+func Index(entries []Entry) Unused {
+	unused := Unused{}
+	for _, e := range entries {
+		unused[e.key()] = append(unused[e.key()], e)
+	}
+	return unused
+}
+
+func (e Entry) key() Entry { return Entry{Path: e.Path, Rule: e.Rule, Fingerprint: e.Fingerprint} }
+
+// Take uses up the closest entry that accepts the finding which e stands for, and reports whether there was one. A call
+// may come to lack fewer inputs, but no other.
+func (u Unused) Take(e Entry) bool {
+	alike, best := u[e.key()], -1
+	for i, old := range alike {
+		accepted := strings.Fields(old.Missing)
+		isNew := func(name string) bool { return !slices.Contains(accepted, name) }
+		if !slices.ContainsFunc(strings.Fields(e.Missing), isNew) && (best < 0 || len(old.Missing) < len(alike[best].Missing)) {
+			if best = i; old == e {
+				break
+			}
+		}
+	}
+	if best >= 0 {
+		alike[best] = alike[0]
+		u[e.key()] = alike[1:]
+	}
+	return best >= 0
+}
+
+// Entries returns those that are left, in no order.
+func (u Unused) Entries() []Entry { return slices.Concat(slices.Collect(maps.Values(u))...) }
 
 // partLength is how much of a part counts, so that an edit deep inside a long expression changes nothing.
 const partLength = 60
@@ -78,7 +118,7 @@ func Parse(text string) ([]Entry, error) {
 // Format writes entries sorted and one a line, so that changes on two branches merge.
 func Format(entries []Entry) []byte {
 	entries = slices.SortedFunc(slices.Values(entries), func(a, b Entry) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Fingerprint, b.Fingerprint))
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Fingerprint, b.Fingerprint), cmp.Compare(a.Missing, b.Missing))
 	})
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "{\n  \"version\": %d,\n  \"findings\": [", Version)

@@ -6,16 +6,12 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/baseline"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
-	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // BaselineProblems says why the baseline of a project cannot be read, if so. That is Fatal to a check.
@@ -45,29 +41,14 @@ func newFindings(f *workspace.File, found []finding.Finding) (fresh []finding.Fi
 	if len(entries) == 0 {
 		return found, 0
 	}
-	left, entryOf := count(entries), entryMaker(f, b)
-	fresh = slices.DeleteFunc(found, func(x finding.Finding) bool {
-		e := entryOf(x)
-		accepted := left[e] > 0 && MayBeAccepted(x)
-		if accepted {
-			left[e]--
-		}
-		return accepted
-	})
-	for e, n := range left {
-		if n > 0 && hasLookedFor(f, e.Rule) {
-			stale += n
+	unused, entryOf := baseline.Index(entries), entryMaker(f, b)
+	fresh = slices.DeleteFunc(found, func(x finding.Finding) bool { return MayBeAccepted(x) && unused.Take(entryOf(x)) })
+	for _, e := range unused.Entries() {
+		if hasLookedFor(f, e.Rule) {
+			stale++
 		}
 	}
 	return fresh, stale
-}
-
-func count(entries []baseline.Entry) map[baseline.Entry]int {
-	counts := map[baseline.Entry]int{}
-	for _, e := range entries {
-		counts[e]++
-	}
-	return counts
 }
 
 // MayBeAccepted reports whether a baseline can hold a finding: it is about the code, and not about the machine.
@@ -85,17 +66,16 @@ func hasLookedFor(f *workspace.File, rule string) bool {
 func Accept(s *workspace.Snapshot, b *project.Baseline, files []*workspace.File, results []Checked) (entries []baseline.Entry) {
 	others := maps.Clone(b.ByFile)
 	for i, f := range files {
-		old, entryOf := others[b.NameOf(f.Path)], entryMaker(f, b)
+		old, entryOf := baseline.Index(others[b.NameOf(f.Path)]), entryMaker(f, b)
 		delete(others, b.NameOf(f.Path))
-		found := map[baseline.Entry]int{}
 		for _, x := range results[i].Findings {
 			if e := entryOf(x); MayBeAccepted(x) {
 				entries = append(entries, e)
-				found[e]++
+				old.Take(e)
 			}
 		}
-		for _, e := range old {
-			if found[e]--; found[e] < 0 && (results[i].Err != nil || !hasLookedFor(f, e.Rule)) {
+		for _, e := range old.Entries() {
+			if results[i].Err != nil || !hasLookedFor(f, e.Rule) {
 				entries = append(entries, e)
 			}
 		}
@@ -106,47 +86,4 @@ func Accept(s *workspace.Snapshot, b *project.Baseline, files []*workspace.File,
 		}
 	}
 	return entries
-}
-
-// aboutSecrets are the rules that may mark a secret. Not even its digest goes into a baseline.
-var aboutSecrets = []string{"literal-secret", "exposed-secret", rules.UnencryptedSecret}
-
-// entryMaker returns a function that gives the entry for a finding in f. Its fingerprint takes the marked code, the
-// first name that the message quotes, and what the code belongs to. It takes no position, and no other wording.
-func entryMaker(f *workspace.File, b *project.Baseline) func(finding.Finding) baseline.Entry {
-	name := b.NameOf(f.Path)
-	document := sync.OnceValue(func() *yaml.Node { return yaml.Parse(f.Text).Root })
-	return func(x finding.Finding) baseline.Entry {
-		statement, _, _ := strings.Cut(x.Message, " Did you mean")
-		_, quoted, _ := strings.Cut(statement, `"`)
-		quoted, _, _ = strings.Cut(quoted, `"`)
-		parts := []string{f.Text[x.Span.Start:x.Span.End], quoted}
-		if slices.Contains(aboutSecrets, x.Rule) {
-			parts[0] = ""
-		}
-		if f.Source == nil {
-			parts = append(parts, yamlKeysAt(document(), x.Span.Start)...)
-		} else {
-			parts = append(parts, ownerAt(f.Source.Tree, x.Span.Start))
-		}
-		return baseline.Entry{Path: name, Rule: x.Rule, Fingerprint: baseline.Fingerprint(parts...)}
-	}
-}
-
-// ownerAt returns the text of the name in the outermost call around offset that has one, as a resource does, or
-// else the variable that its statement sets.
-func ownerAt(tree *syntax.Module, offset int) (owner string) {
-	for n := syntax.NodeAt(tree, offset); n != nil; n = n.Parent() {
-		switch n := n.(type) {
-		case *syntax.Call:
-			if name, ok := syntax.Argument(n, 0, "resource_name").(*syntax.Str); ok && !name.Range().Contains(offset) {
-				owner = tree.Text(name)
-			}
-		case *syntax.Assign:
-			if owner == "" {
-				return syntax.LastName(n.Targets[0])
-			}
-		}
-	}
-	return owner
 }

@@ -124,6 +124,32 @@ func (d *Diff) ChangedByMove(r *catalog.Resource) (names []string) {
 	return names
 }
 
+// LostByMove returns the names, in both spellings, that a deprecated resource has and its successor lacks.
+func (d *Diff) LostByMove(r *catalog.Resource) (names []string) {
+	next, _ := d.successors[r].(*catalog.Resource)
+	if next == nil {
+		return nil
+	}
+	for _, p := range r.Outputs.Properties {
+		if next.Outputs.ByName(p.Name) == nil {
+			names = append(names, p.Name, p.Wire)
+		}
+	}
+	return names
+}
+
+// MergedWith returns the other resource of the old version that a deprecated one moves into, or nil if its successor is new.
+func (d *Diff) MergedWith(r *catalog.Resource) *catalog.Resource {
+	if d.successors[r] == nil {
+		return nil
+	}
+	other, _ := namesake(d.Old, d.successors[r]).(*catalog.Resource)
+	if other == r {
+		return nil
+	}
+	return other
+}
+
 // markMoveOnly marks the breaking deltas of p that a program is spared if it stays with the deprecated resource.
 func (d *Diff) markMoveOnly(p *pair) {
 	var stays *catalog.Object

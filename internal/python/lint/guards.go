@@ -12,12 +12,20 @@ import (
 // IsExpectedToFail reports whether the program allows for name to be missing at n: it catches the
 // error, asks with hasattr or getattr, or sets the attribute itself.
 func (u *Uses) IsExpectedToFail(n syntax.Node, name string) bool {
-	if u.r.Source().Assigns(name) {
-		return true
-	}
+	return u.r.Source().Assigns(name) || u.IsGuarded(n, name) || slices.ContainsFunc(u.Calls, func(call *syntax.Call) bool {
+		if f, _ := call.Func.(*syntax.Name); f == nil || f.Text != "setattr" {
+			return false
+		}
+		set, isText := u.r.StringValue(syntax.Argument(call, 1, ""))
+		return set == name || !isText
+	})
+}
+
+// IsGuarded reports whether the file asks if there is such a name, or catches its lack at n.
+func (u *Uses) IsGuarded(n syntax.Node, name string) bool {
 	for _, call := range u.Calls {
-		if f, _ := call.Func.(*syntax.Name); f != nil && (f.Text == "hasattr" || f.Text == "setattr" || f.Text == "getattr" && len(call.Args) == 3) {
-			if asked, isText := u.r.StringValue(syntax.Argument(call, 1, "")); asked == name || !isText && f.Text == "setattr" {
+		if f, _ := call.Func.(*syntax.Name); f != nil && (f.Text == "hasattr" || f.Text == "getattr" && len(call.Args) == 3) {
+			if asked, _ := u.r.StringValue(syntax.Argument(call, 1, "")); asked == name {
 				return true
 			}
 		}

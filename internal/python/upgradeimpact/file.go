@@ -21,6 +21,7 @@ type file struct {
 	// quoted are the names in quoted types, for which the tree has no nodes.
 	quoted []mention
 	texts  []*syntax.Str
+	reads  []read // of outputs
 	// used are the members that it names, and those whose outputs it reads.
 	used []catalog.Member
 }
@@ -38,12 +39,10 @@ func readFile(program *eval.Program, source *index.Source) *file {
 		if _, isName := lastName(e); isName {
 			f.add(mention{e, e, f.valueOf(e, e)})
 		}
-		if owner, _ := partsOfRead(r, e); owner != nil {
-			objects, _ := lint.OutputsAt(r, owner)
-			for _, o := range objects {
-				f.used = append(f.used, o)
-			}
-		}
+		f.addRead(e)
+	}
+	for _, call := range f.uses.Calls {
+		f.addRead(call)
 	}
 	for _, stmt := range f.uses.Imports {
 		for _, alias := range stmt.Names {
@@ -52,10 +51,22 @@ func readFile(program *eval.Program, source *index.Source) *file {
 			}
 		}
 	}
-	if len(f.uses.Reads) > 0 {
-		syntax.Inspect(source.Tree, f.visitText)
-	}
+	syntax.Inspect(source.Tree, f.visitText)
 	return f
+}
+
+func (f *file) addRead(e syntax.Expr) {
+	owner, name := partsOfRead(f.r, e)
+	if owner == nil {
+		return
+	}
+	objects, only := lint.OutputsAt(f.r, owner)
+	for _, o := range objects {
+		f.used = append(f.used, o)
+	}
+	if len(objects) > 0 {
+		f.reads = append(f.reads, read{e, name, objects, only})
+	}
 }
 
 func (f *file) add(m mention) {

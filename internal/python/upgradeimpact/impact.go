@@ -104,6 +104,8 @@ type scan struct {
 	obsolete []text.Span
 	// imported holds the members with a successor that the file imports from the SDK or names through it.
 	imported map[catalog.Member]bool
+	// secondHand holds the impacts on the names that it imports from other files of the program.
+	secondHand map[*syntax.Alias]*impact
 }
 
 // isObsolete reports whether an impact needs no word, since it lies in what must go. A name that is gone still gets one on

@@ -53,19 +53,23 @@ func (c *importChange) edits(tree *syntax.Module) (edits []text.Edit) {
 	stmt := c.stmt
 	own := strings.Repeat(".", stmt.Level) + strings.Join(syntax.Texts(stmt.Module), ".")
 	byModule := map[string][]string{}
-	var others []string
+	var others, statements []string
 	for _, w := range c.added {
+		// Linters want one module to a plain import, so its list does not grow.
+		if w.from == "" && (stmt.From || len(byModule[""]) == len(c.sure)) {
+			statements = append(statements, statementText("", []string{w.text()}))
+			continue
+		}
 		if byModule[w.from] = append(byModule[w.from], w.text()); w.from != own && !slices.Contains(others, w.from) {
 			others = append(others, w.from)
 		}
 	}
 	slices.Sort(others)
 	isEmpty := len(c.sure) == len(stmt.Names) && byModule[own] == nil
-	if isEmpty && len(others) > 0 && stmt.From && stmt.Level == 0 && others[0] != "" {
+	if isEmpty && len(others) > 0 && stmt.From && stmt.Level == 0 {
 		module := text.Span{Start: stmt.Module[0].Start, End: stmt.Module[len(stmt.Module)-1].End}
 		edits, own, others, isEmpty = append(edits, text.Edit{Span: module, Text: others[0]}), others[0], others[1:], false
 	}
-	var statements []string
 	for _, from := range others {
 		statements = append(statements, statementText(from, slices.Sorted(slices.Values(byModule[from]))))
 	}

@@ -3,13 +3,11 @@ package upgradeimpact
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
@@ -35,7 +33,7 @@ type site struct {
 // scanNames finds the modules, resources, functions, classes and enum members that are gone, moved, renamed
 // or deprecated, in imports, expressions and quoted types.
 func (s *scan) scanNames() {
-	s.imported = map[catalog.Member]bool{}
+	s.imported, s.secondHand = map[catalog.Member]bool{}, map[*syntax.Alias]*impact{}
 	var sites []*site
 	for _, stmt := range s.uses.Imports {
 		for _, alias := range stmt.Names {
@@ -75,7 +73,7 @@ func (s *scan) addSite(sites []*site, n *site) []*site {
 		at = s.locate(n.expr)
 	}
 	var changed bool
-	if n.effect, changed = s.diff.OfMemberAt(n.member, at); !changed || n.effect.Breaking && s.uses.IsExpectedToFail(n.at, n.name.Text) {
+	if n.effect, changed = s.diff.OfMemberAt(n.member, at); !changed || n.effect.Breaking && s.uses.IsGuarded(n.at, n.name.Text) {
 		return sites
 	}
 	switch direct := s.isDirect(n); {
@@ -85,6 +83,9 @@ func (s *scan) addSite(sites []*site, n *site) []*site {
 		found := s.report(n.name.Span, n.effect)
 		if found.isName = true; n.effect.Next != nil {
 			found.passedOn = n.member
+		}
+		if n.alias != nil {
+			s.secondHand[n.alias] = found
 		}
 		return sites
 	case n.effect.Next == nil || s.isSilenced(n.name.Span, n.effect):
@@ -185,6 +186,11 @@ func (s *scan) reportSites(sites []*site) {
 			found.offer(title, sure == certain, edits...)
 		}
 	}
+	for alias, found := range s.secondHand {
+		if change := plans[certain].statements[statementOf(alias)]; change != nil && change.sure[alias] != stays {
+			found.offer("Change the import", change.sure[alias] == certain, change.edits(s.r.Source().Tree)...)
+		}
+	}
 	for _, stmt := range s.uses.Imports {
 		s.scanModuleOf(stmt, sites)
 	}
@@ -197,7 +203,7 @@ func (s *scan) scanModuleOf(stmt *syntax.Import, sites []*site) {
 	}
 	last := stmt.Module[len(stmt.Module)-1]
 	if m := only(s.r.ImportedModule(stmt)); m != nil {
-		if e, changed := s.diff.OfMember(m); changed && !s.uses.IsExpectedToFail(stmt, last.Text) {
+		if e, changed := s.diff.OfMember(m); changed && !s.uses.IsGuarded(stmt, last.Text) {
 			s.report(last.Span, e)
 		}
 	}
@@ -209,32 +215,12 @@ func (s *scan) scanSetting(e *syntax.Attribute) {
 		return
 	}
 	for _, effect := range s.diff.OfProperty(e.Attr.Text, s.diff.Old.Config()) {
-		if effect.Kind == upgrade.SettingRemoved || effect.Kind == upgrade.SettingRenamed || effect.Kind == upgrade.NewlyDeprecated {
+		switch {
+		case effect.Kind == upgrade.SettingRemoved || effect.Kind == upgrade.SettingRenamed || effect.Kind == upgrade.NewlyDeprecated:
 			s.report(e.Attr.Span, effect).rename(effect.To)
-		}
-	}
-}
-
-// scanTokens finds the type token of what moves, by which a transformation or a mock may know it. In an alias it stays right.
-func (s *scan) scanTokens() {
-	for _, literal := range s.texts {
-		body := literal.Parts[0].Body
-		token := s.r.Source().Tree.Source[body.Start:body.End]
-		if strings.Count(token, ":") != 2 {
-			continue
-		}
-		effect, changed := s.diff.OfToken(token)
-		holder := literal.Parent()
-		if arg, ok := holder.(*syntax.Arg); !changed || ok && arg.Keyword.Text == "type_" {
-			continue
-		}
-		if _, inList := holder.(*syntax.Seq); inList {
-			holder = holder.Parent()
-		}
-		found := s.report(literal.Span, effect)
-		switch holder.(type) {
-		case *syntax.Compare, *syntax.Case:
-			found.offer("Change to "+strconv.Quote(effect.To), effect.Certain, text.Edit{Span: body, Text: effect.To})
+		case effect.Retypes() && effect.To != "":
+			effect.Advice = "Read " + strconv.Quote(effect.To) + ", and adapt the code that uses it."
+			s.report(e.Attr.Span, effect)
 		}
 	}
 }

@@ -7,17 +7,19 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
-	"github.com/infra-lsp/infra-lsp/internal/python/lint"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 )
 
-// read is bucket.name or result["name"].
+// read is bucket.name, result["name"] or getattr(bucket, "name").
 type read struct {
 	expr syntax.Expr
 	name syntax.Ident
+	// objects are the outputs that it may be read from, and only says that it is from nothing else.
+	objects []*catalog.Object
+	only    bool
 }
 
 // newName returns what r reads in the new version, spelled as it is now, or "" if that has no other name.
@@ -34,34 +36,45 @@ func partsOfRead(r *eval.Resolver, e syntax.Expr) (owner syntax.Expr, name synta
 	case *syntax.Attribute:
 		return e.Value, e.Attr
 	case *syntax.Subscript:
-		if key, isText := r.StringValue(e.Index); isText && len(e.Index.(*syntax.Str).Parts) == 1 {
-			return e.Value, syntax.Ident{Span: e.Index.(*syntax.Str).Parts[0].Body, Text: key}
+		return withLiteralKey(r, e.Value, e.Index)
+	case *syntax.Call:
+		if isCallOf(e, "getattr") {
+			return withLiteralKey(r, syntax.Argument(e, 0, ""), syntax.Argument(e, 1, ""))
 		}
 	}
 	return nil, name
 }
 
+func withLiteralKey(r *eval.Resolver, owner, key syntax.Expr) (syntax.Expr, syntax.Ident) {
+	if literal, ok := key.(*syntax.Str); ok && len(literal.Parts) == 1 {
+		if name, isText := r.StringValue(key); isText {
+			return owner, syntax.Ident{Span: literal.Parts[0].Body, Text: name}
+		}
+	}
+	return nil, syntax.Ident{}
+}
+
+func isCallOf(call *syntax.Call, builtin string) bool {
+	name, ok := call.Func.(*syntax.Name)
+	return ok && name.Text == builtin
+}
+
 // scanOutputs finds the reads of outputs that are gone, renamed, deprecated or of another type.
 func (s *scan) scanOutputs() {
-	for _, e := range s.uses.Reads {
-		owner, name := partsOfRead(s.r, e)
-		if owner == nil {
-			continue
-		}
-		objects, only := lint.OutputsAt(s.r, owner)
+	for _, r := range s.reads {
 		var certain []upgrade.Effect
-		if only {
-			certain = s.diff.OfProperty(name.Text, objects...)
+		if r.only {
+			certain = s.diff.OfProperty(r.name.Text, r.objects...)
 		}
 		for _, effect := range certain {
-			s.scanRead(read{e, name}, effect)
+			s.scanRead(r, effect)
 		}
 		// Other effects hold for some owners only, as in a helper that serves several.
 		first := len(s.impacts)
-		for _, o := range objects {
-			for _, effect := range s.diff.OfProperty(name.Text, o) {
+		for _, o := range r.objects {
+			for _, effect := range s.diff.OfProperty(r.name.Text, o) {
 				if effect.Breaking && !slices.ContainsFunc(certain, func(other upgrade.Effect) bool { return other.Kind == effect.Kind }) {
-					s.scanRead(read{e, name}, effect)
+					s.scanRead(r, effect)
 				}
 			}
 		}
@@ -73,12 +86,14 @@ func (s *scan) scanOutputs() {
 }
 
 func (s *scan) scanRead(r read, d upgrade.Effect) {
+	// With a default, getattr does not fail, but it comes to give that in place of what is renamed.
+	_, isCall := r.expr.(*syntax.Call)
 	switch {
 	case d.Retypes():
 		s.scanRetyped(r, d)
 	case d.Kind == upgrade.NewlyDeprecated:
 		s.report(r.name.Span, d).rename(r.newName(d))
-	case s.uses.IsExpectedToFail(r.expr, r.name.Text):
+	case s.uses.IsGuarded(r.expr, r.name.Text) && (!isCall || d.Kind == upgrade.OutputRemoved):
 	case d.Kind == upgrade.OutputRemoved:
 		s.report(r.name.Span, d)
 	case d.Kind == upgrade.OutputRenamed && r.newName(d) != r.name.Text:

@@ -321,7 +321,8 @@ func (p *plan) dropIfUnused(alias *syntax.Alias, own *site, changing []*site) {
 	if module, ok := p.importedBy(alias).(*catalog.Module); ok && own != nil && !stmt.From && alias.As.Text == "" {
 		// "import a.b" binds a, through which the sites go on.
 		for _, n := range changing {
-			if strings.HasPrefix(dottedName(n.member), dottedName(module)+".") && slices.Contains(p.aliasesOf(n), alias) {
+			isWritten := strings.HasPrefix(p.source.Tree.Text(n.expr), p.source.Tree.Text(alias)+".")
+			if (isWritten || strings.HasPrefix(dottedName(n.member), dottedName(module)+".")) && slices.Contains(p.aliasesOf(n), alias) {
 				p.drop(alias, own, n).add(wish{name: dottedName(n.effect.Next.Declared().Module)})
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
@@ -22,9 +23,13 @@ func (s *scan) replace(f *model.Field, r *upgrade.Replacement) []finding.Fix {
 	}
 	fix := finding.Fix{Safe: true}
 	switch {
-	case r.AsText && len(s.r.Source().BindingAt("str", entry).Binds) == 0:
-		value := tree.Outer(spell.Expr(f.ValueAt))
-		fix.Title, fix.Edits = "Make it a string", []text.Edit{insertion(value.Start, "str("), insertion(value.End, ")")}
+	case r.AsText && len(s.r.Source().BindingAt("str", entry).Binds)+len(s.r.Source().BindingAt("int", entry).Binds) == 0:
+		// A whole float did for an integer, but its text ends in ".0".
+		value, before, after := tree.Outer(spell.Expr(f.ValueAt)), "str(int(", "))"
+		if s.isInteger(spell.Expr(f.ValueAt), 0) {
+			before, after = "str(", ")"
+		}
+		fix.Title, fix.Edits = "Make it a string", []text.Edit{insertion(value.Start, before), insertion(value.End, after)}
 	case r.Constants != nil && len(tree.CommentsIn(entry.Range())) == 0:
 		var entries []string
 		for _, c := range r.Constants {
@@ -39,6 +44,24 @@ func (s *scan) replace(f *model.Field, r *upgrade.Replacement) []finding.Fix {
 		return nil
 	}
 	return []finding.Fix{fix}
+}
+
+// isInteger reports whether e, which is a number, is certainly no float.
+func (s *scan) isInteger(e syntax.Expr, depth int) bool {
+	switch e := e.(type) {
+	case *syntax.Const:
+		return scalarType(e) == catalog.Int
+	case *syntax.Binary:
+		return e.Op != "/" && e.Op != "**" && s.isInteger(e.Left, depth) && s.isInteger(e.Right, depth)
+	case *syntax.Call:
+		return slices.Contains([]string{"int", "len", "get_int", "require_int"}, syntax.LastName(e.Func))
+	case *syntax.Name:
+		return depth < maxDepth && all(s.r.Source().Binding(e).Binds, func(target syntax.Node) bool {
+			assign, ok := target.Parent().(*syntax.Assign)
+			return ok && s.isInteger(assign.Value, depth+1)
+		})
+	}
+	return false
 }
 
 // keyText returns what comes before the value in an entry like this one.

@@ -7,7 +7,7 @@ import (
 )
 
 func TestFormatIsSortedAndReadBack(t *testing.T) {
-	sorted := []Entry{{"a \"é\".py", "x", "1"}, {"b.py", "x", "1"}, {"b.py", "x", "1"}, {"b.py", "x", "2"}, {"b.py", "y", "0"}}
+	sorted := []Entry{{"a \"é\".py", "x", "1", ""}, {"b.py", "x", "1", ""}, {"b.py", "x", "1", ""}, {"b.py", "x", "1", "a b"}, {"b.py", "x", "2", ""}, {"b.py", "y", "0", ""}}
 	reversed := slices.Clone(sorted)
 	slices.Reverse(reversed)
 	text := string(Format(reversed))
@@ -33,5 +33,18 @@ func TestOtherFilesAreRefused(t *testing.T) {
 func TestFingerprintsIgnoreSpelling(t *testing.T) {
 	if Fingerprint(`"mainPage"`, "a") != Fingerprint("main_page", "'a'") || Fingerprint("ab", "c") == Fingerprint("a", "bc") {
 		t.Error("a fingerprint must follow the words of each part, and nothing else")
+	}
+}
+
+func TestAnEntryAcceptsOneFindingThatLacksNoMore(t *testing.T) {
+	lacking := func(inputs string) Entry { return Entry{"a.py", "missing-required", "1", inputs} }
+	unused := Index([]Entry{lacking("a b"), lacking("a")})
+	for i, step := range []struct {
+		inputs string
+		want   bool
+	}{{"a c", false}, {"a", true}, {"b", true}, {"a", false}} {
+		if got := unused.Take(lacking(step.inputs)); got != step.want {
+			t.Errorf("step %d, %q: got %v", i, step.inputs, got)
+		}
 	}
 }

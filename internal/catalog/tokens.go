@@ -89,3 +89,14 @@ func (t *Type) WireString() string {
 	}
 	return "any"
 }
+
+// TokenOf returns the token of a resource or function, or "".
+func TokenOf(m Member) string {
+	switch m := m.(type) {
+	case *Resource:
+		return m.Token
+	case *Function:
+		return m.Token
+	}
+	return ""
+}

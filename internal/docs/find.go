@@ -210,7 +210,7 @@ func findToken(packages []*catalog.Package, token string) (Subject, string, erro
 	}
 	// A package can rename its modules and classes for Python.
 	for _, m := range namedAnywhere(pkg.Root, parts[2], 0) {
-		if tokenOf(m) == token {
+		if catalog.TokenOf(m) == token {
 			return Subject{Member: m}, catalog.QualifiedName(m), nil
 		}
 	}
@@ -241,14 +241,4 @@ func tokenModule(module *catalog.Module, path, typeName string) (*catalog.Module
 		module = sub
 	}
 	return module, true
-}
-
-func tokenOf(m catalog.Member) string {
-	switch m := m.(type) {
-	case *catalog.Resource:
-		return m.Token
-	case *catalog.Function:
-		return m.Token
-	}
-	return ""
 }

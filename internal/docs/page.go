@@ -72,7 +72,7 @@ func pageOf(subject Subject, name string, depth int, o Options) *Page {
 	page := &Page{
 		Name:          name,
 		Kind:          kindOf(subject),
-		Token:         tokenOf(subject.Member),
+		Token:         catalog.TokenOf(subject.Member),
 		Documentation: Describe(subject, o),
 		prose:         Document(subject, brief),
 	}

@@ -106,9 +106,9 @@ func (d *Diff) OfToken(token string) (e Effect, changed bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for _, m := range d.used {
-		if f := d.fates[m]; f != nil && tokenOf(m) == token && f.next != nil && tokenOf(f.next) != token {
+		if f := d.fates[m]; f != nil && catalog.TokenOf(m) == token && f.next != nil && catalog.TokenOf(f.next) != token {
 			v := f.verdict
-			v.to, v.advice = tokenOf(f.next), "Write that where the text is compared with a type."
+			v.to, v.advice = catalog.TokenOf(f.next), "Write that where the text is compared with a type."
 			v.what = "becomes " + quoted(v.to)
 			e = v.effect("The type " + quoted(token))
 			e.Breaking, e.Move = true, f.move

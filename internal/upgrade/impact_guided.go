@@ -10,10 +10,12 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
-// Replacement is what to write in place of the Key of an Impact. It is one of three things.
+// Replacement is what to write in place of the Key of an Impact. It is one of four things.
 type Replacement struct {
 	// AsText says that the value, an integer, becomes its decimal text.
 	AsText bool
+	// Integer is the number that the value, a literal string, spells.
+	Integer string
 	// Constants are the entries, with a Text each, that stand for the key and its constant.
 	Constants []NewEntry
 	// Nested are the entries, this one among them, that go into a new object under the key Within.

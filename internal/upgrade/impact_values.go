@@ -2,6 +2,7 @@ package upgrade
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
@@ -60,9 +61,20 @@ func (s *scan) scanValues(entry *rules.Entry, entries []*rules.Entry, e Effect) 
 		}
 		impact.Replacement = &Replacement{AsText: true}
 	}
+	if e.Before.Type == catalog.String && e.After.Type == catalog.Int && all(entries, s.needsInteger) {
+		impact.Key, impact.Owner, impact.Replacement = entry.Field, r.Owner, &Replacement{Integer: entry.Value.Text}
+	}
 	if e.Reshape != SameShape && all(entries, func(other *rules.Entry) bool { return s.changesAlike(other, e.Reshape, r.Key) }) {
 		r.Effect, impact.Reshaping = e, r
 	}
+}
+
+// needsInteger reports whether entry is a literal string that spells an integer, for a property that comes to take one.
+func (s *scan) needsInteger(entry *rules.Entry) bool {
+	v := entry.Value
+	n, err := strconv.Atoi(v.Text)
+	return v.Kind == model.String && v.Known && v.At == entry.ValueAt && err == nil && strconv.Itoa(n) == v.Text &&
+		slices.ContainsFunc(s.effectsOnEntry(entry), func(e Effect) bool { return e.Retypes() && e.After.Type == catalog.Int })
 }
 
 // needsText reports whether entry is a plain number, for a property that comes to take text.

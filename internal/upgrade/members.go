@@ -22,17 +22,6 @@ func inventory(p *catalog.Package) (members []catalog.Member) {
 	return members
 }
 
-// tokenOf returns the token of a resource or function, or "".
-func tokenOf(m catalog.Member) string {
-	switch m := m.(type) {
-	case *catalog.Resource:
-		return m.Token
-	case *catalog.Function:
-		return m.Token
-	}
-	return ""
-}
-
 // moduleIn returns the module of p that has m's path, or nil.
 func moduleIn(p *catalog.Package, m *catalog.Module) *catalog.Module {
 	found := p.Root
@@ -111,13 +100,15 @@ func (d *Diff) matchOf(m catalog.Member) match {
 
 // withToken returns the member of the new version that has m's token, or nil.
 func (d *Diff) withToken(m catalog.Member) catalog.Member {
-	token := tokenOf(m)
+	token := catalog.TokenOf(m)
 	_, name := catalog.SplitToken(token)
 	if isOutputForm(m) {
 		name += "_output"
 	}
 	for _, name := range []string{m.Declared().Name, name} {
-		same := d.finder.Named(name, func(next catalog.Member) bool { return token != "" && tokenOf(next) == token && sameSort(m, next) })
+		same := d.finder.Named(name, func(next catalog.Member) bool {
+			return token != "" && catalog.TokenOf(next) == token && sameSort(m, next)
+		})
 		if same != nil {
 			return same[0]
 		}
@@ -134,7 +125,7 @@ func (d *Diff) isAbsent(m catalog.Member, p *catalog.Package) bool {
 		return false
 	}
 	// A schema cannot tell which functions an SDK gives an output form, or what was written by hand.
-	return !d.mixed || !isOutputForm(m) && tokenOf(m) != ""
+	return !d.mixed || !isOutputForm(m) && catalog.TokenOf(m) != ""
 }
 
 // removal returns the fate of a member that nothing is seen to continue.
@@ -155,7 +146,7 @@ func (d *Diff) removal(m catalog.Member) *fate {
 	}
 	// No fix offers a resource that would be created anew.
 	v.what += ", which has no alias for it and would be created anew"
-	v.advice = "Use that name with an alias for the type " + quoted(tokenOf(m)) + "."
+	v.advice = "Use that name with an alias for the type " + quoted(catalog.TokenOf(m)) + "."
 	return &fate{verdict: v}
 }
 

@@ -11,7 +11,7 @@ import (
 // continues reports whether next finds what m has deployed: it has the same token, or that one as an alias.
 func continues(next, m catalog.Member) bool {
 	r, isResource := next.(*catalog.Resource)
-	return !isResource || r.Token == tokenOf(m) || r.Token == "" || tokenOf(m) == "" || slices.Contains(r.Aliases, tokenOf(m))
+	return !isResource || r.Token == catalog.TokenOf(m) || r.Token == "" || catalog.TokenOf(m) == "" || slices.Contains(r.Aliases, catalog.TokenOf(m))
 }
 
 // matchMoved looks for a resource or function whose token is gone. named is the resource that has its name, or nil.
@@ -22,7 +22,7 @@ func (d *Diff) matchMoved(m, named catalog.Member) match {
 			candidates = d.finder.Aliasing(r.Token)
 		}
 	} else if !isResource {
-		path, _ := catalog.SplitToken(tokenOf(m))
+		path, _ := catalog.SplitToken(catalog.TokenOf(m))
 		candidates = slices.DeleteFunc(d.finder.Moved(path, m.Declared().Name, true), func(next catalog.Member) bool {
 			return !sameSort(m, next) || likeness(objectsOf(m)[:1], objectsOf(next)[:1]) < minLikeness
 		})
@@ -42,8 +42,8 @@ func (d *Diff) matchMoved(m, named catalog.Member) match {
 		d.settle(m, f)
 	case named != nil:
 		d.settle(m, &fate{verdict: verdict{
-			kind: ResourceRenamed, breaking: true, what: "has the type " + quoted(tokenOf(named)) + " and no alias for the old one, so it would be created anew",
-			advice: "Give it an alias for the type " + quoted(tokenOf(m)) + ".",
+			kind: ResourceRenamed, breaking: true, what: "has the type " + quoted(catalog.TokenOf(named)) + " and no alias for the old one, so it would be created anew",
+			advice: "Give it an alias for the type " + quoted(catalog.TokenOf(m)) + ".",
 		}})
 	}
 	return match{before: m, after: named}

@@ -81,7 +81,7 @@ func (s *scan) addSite(sites []*site, n *site) []*site {
 		return sites
 	case !direct:
 		found := s.report(n.name.Span, n.effect)
-		if found.isName = true; n.effect.Next != nil {
+		if found.isName = true; n.effect.Next != nil && !s.mayBeOfSDK(n) {
 			found.passedOn = n.member
 		}
 		if n.alias != nil {
@@ -116,6 +116,12 @@ func (s *scan) isDirect(n *site) bool {
 		return all(binds, s.isFromSDK)
 	}
 	return s.isFromSDK(n.alias)
+}
+
+// mayBeOfSDK reports whether a site is an attribute of what may be a module of the SDK, which no other file can mend.
+func (s *scan) mayBeOfSDK(n *site) bool {
+	e, ok := n.expr.(*syntax.Attribute)
+	return ok && n.expr == n.at && slices.ContainsFunc(s.r.Values(e.Value), func(v eval.Value) bool { return memberOf(v) != nil })
 }
 
 // scopeNode returns the node of the tree at which part, which is in the expression of m, stands.

@@ -24,14 +24,21 @@ type plan struct {
 	statements map[*syntax.Import]*importChange
 	released   map[text.Span]*site // the reads of names that go away
 	wanted     map[*syntax.Alias]bool
-	bound      map[string]string // the dotted name behind each name that a new import binds
+	bound      map[string]string      // the dotted name behind each name that a new import binds
+	modules    map[string][]newImport // by their dotted names
+}
+
+// newImport is a module that a change imports, under a local name.
+type newImport struct {
+	change *importChange
+	local  string
 }
 
 func (s *scan) plan(sites []*site, least confidence) *plan {
 	p := &plan{
 		scan: s, source: s.r.Source(), least: least, byRoot: map[text.Span]*site{}, spellings: map[*site]string{},
 		edits: map[*site][]text.Edit{}, tied: map[*site][]*importChange{}, statements: map[*syntax.Import]*importChange{},
-		released: map[text.Span]*site{}, wanted: map[*syntax.Alias]bool{}, bound: map[string]string{},
+		released: map[text.Span]*site{}, wanted: map[*syntax.Alias]bool{}, bound: map[string]string{}, modules: map[string][]newImport{},
 	}
 	imports := map[*syntax.Alias]*site{}
 	for _, n := range sites {
@@ -293,14 +300,21 @@ func (p *plan) importModule(module *catalog.Module, n *site) string {
 	if alias := p.existingImport(dotted, "", n.at, beside); alias != nil {
 		return syntax.BoundName(alias)
 	}
-	local := dotted[strings.LastIndex(dotted, ".")+1:]
-	isFree := func() bool {
+	isFree := func(local string) bool {
 		return p.canBind(local, dotted, n.at, nil) && len(p.source.BindingAt(local, n.at).Binds) == 0
 	}
-	if !isFree() {
+	for _, made := range p.modules[dotted] {
+		_, topLevel := made.change.stmt.Parent().(*syntax.Module)
+		if topLevel && isFree(made.local) && syntax.AlwaysBefore(made.change.stmt.Names[0], n.at) {
+			p.tie(n, made.change)
+			return made.local
+		}
+	}
+	local := dotted[strings.LastIndex(dotted, ".")+1:]
+	if !isFree(local) {
 		local = strings.TrimPrefix(module.Package.Import, "pulumi_") + "_" + local
 	}
-	for !isFree() {
+	for !isFree(local) {
 		local += "_"
 	}
 	p.bound[local] = dotted
@@ -311,6 +325,7 @@ func (p *plan) importModule(module *catalog.Module, n *site) string {
 	}
 	p.change(beside).add(importOf(module, local, !beside.From))
 	p.tie(n, p.change(beside))
+	p.modules[dotted] = append(p.modules[dotted], newImport{p.change(beside), local})
 	return local
 }
 

@@ -30,6 +30,8 @@ func (s *scan) replace(f *model.Field, r *upgrade.Replacement) []finding.Fix {
 			before, after = "str(", ")"
 		}
 		fix.Title, fix.Edits = "Make it a string", []text.Edit{insertion(value.Start, before), insertion(value.End, after)}
+	case r.Integer != "" && isPlainText(spell.Expr(f.ValueAt)):
+		fix.Title, fix.Edits = "Make it a number", []text.Edit{{Span: f.ValueAt.Span, Text: r.Integer}}
 	case r.Constants != nil && len(tree.CommentsIn(entry.Range())) == 0:
 		var entries []string
 		for _, c := range r.Constants {
@@ -44,6 +46,11 @@ func (s *scan) replace(f *model.Field, r *upgrade.Replacement) []finding.Fix {
 		return nil
 	}
 	return []finding.Fix{fix}
+}
+
+func isPlainText(e syntax.Expr) bool {
+	literal, ok := e.(*syntax.Str)
+	return ok && len(literal.Parts) == 1 && len(literal.Fields) == 0
 }
 
 // isInteger reports whether e, which is a number, is certainly no float.

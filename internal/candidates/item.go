@@ -77,3 +77,8 @@ func OfField(f catalog.Field, kind Kind, label string) Candidate {
 	}
 	return c
 }
+
+// HasValues returns the Item.HasValues of f.
+func HasValues(f catalog.Field) func() bool {
+	return func() bool { return len(docs.Choices(f.Type, f.Property)) > 0 }
+}

@@ -12,7 +12,7 @@ export function onDidChangePrograms(listener: () => void): vscode.Disposable {
     clearTimeout(timer);
     timer = setTimeout(listener, pause);
   };
-  const watcher = vscode.workspace.createFileSystemWatcher('**/{*.py,Pulumi*.yaml,Pulumi*.yml,Pulumi*.json,infra-lsp.toml,pyproject.toml}');
+  const watcher = vscode.workspace.createFileSystemWatcher('**/{*.py,Pulumi*.yaml,Pulumi*.yml,Pulumi*.json,Main.yaml,Main.json,infra-lsp.toml,pyproject.toml}');
   return vscode.Disposable.from(
     watcher,
     watcher.onDidCreate(changed),

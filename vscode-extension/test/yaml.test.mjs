@@ -37,6 +37,14 @@ test('an input comes with its required fields, at the right indentation', async 
   await editor.expectText(bucket('bucket', located));
 });
 
+test('an input that has known values lists them', async (editor) => {
+  await editor.keyboard.press('Escape');
+  await editor.keyboard.type('\nforceD');
+  await editor.accept('forceDestroy');
+  await editor.accept('true');
+  await editor.expectText(bucket('bucket', `${located}      forceDestroy: true\n`));
+});
+
 test('hover, a quick fix and a rename that keeps the URN', async (editor) => {
   await editor.openPath('site/Pulumi.yaml');
   await editor.hover('location', 'location: string');

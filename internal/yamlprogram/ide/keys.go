@@ -34,6 +34,7 @@ func (c *Cursor) rankKeys(at place, mapping *yaml.Node) candidates.Result {
 			w := &snippetWriter{Cursor: c}
 			w.entry(at, mapping, f, "", 0)
 			key.Text, key.Snippet = f.Wire+": ", c.atKeyColumn(w.String())
+			key.HasValues = candidates.HasValues(f)
 		}
 		listed = append(listed, key)
 	}

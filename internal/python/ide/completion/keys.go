@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
-	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/lookup"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -42,7 +40,7 @@ func (ctx keywordContext) complete(q *request) candidates.Result {
 		if !q.followedBy("=") {
 			c.Text = name + "="
 			c.Snippet = q.entrySnippet(c.Text, f.Type, snake)
-			c.HasValues = hasValues(f)
+			c.HasValues = candidates.HasValues(f)
 		}
 		offered = append(offered, c)
 	}
@@ -73,7 +71,7 @@ func (ctx keyContext) complete(q *request) candidates.Result {
 		c := candidates.OfField(f, candidates.Key, spell(f.Property, snake))
 		c.Text = q.stringText(c.Label)
 		if !q.followedBy(":") && !subscript {
-			c.HasValues = hasValues(f)
+			c.HasValues = candidates.HasValues(f)
 		}
 		// An edit cannot reach past a closing quote that is already there: editors either ignore the
 		// part after the cursor, or apply it to newer text.
@@ -84,10 +82,6 @@ func (ctx keyContext) complete(q *request) candidates.Result {
 		offered = append(offered, c)
 	}
 	return q.ranked(offered)
-}
-
-func hasValues(f catalog.Field) func() bool {
-	return func() bool { return len(docs.Choices(f.Type, f.Property)) > 0 }
 }
 
 // stringText returns what to insert for the cursor's string to hold value, with the quotes that it lacks.

@@ -437,6 +437,7 @@ linters:
           allow:
             - github.com/infra-lsp/infra-lsp/internal/search
             - github.com/infra-lsp/infra-lsp/internal/baseline
+            - github.com/infra-lsp/infra-lsp/internal/suggest
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge

@@ -441,6 +441,7 @@ linters:
             - github.com/infra-lsp/infra-lsp/internal/candidates
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
+            - github.com/infra-lsp/infra-lsp/internal/catalog/schema
             - github.com/infra-lsp/infra-lsp/internal/docs
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/fserror

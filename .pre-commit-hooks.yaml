@@ -15,6 +15,6 @@
   description: Check a Pulumi program against its installed SDKs.
   entry: infra-lsp check
   language: golang
-  files: '\.py$|(^|/)Pulumi(\.[^/]+)?\.ya?ml$'
+  files: '\.py$|(^|/)Pulumi(\.[^/]+)?\.ya?ml$|(^|/)Main\.(yaml|json)$'
   require_serial: true
   minimum_pre_commit_version: "3.0.0"

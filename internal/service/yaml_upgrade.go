@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
-	"github.com/infra-lsp/infra-lsp/internal/catalog/schema"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/upgrade"
@@ -21,10 +20,11 @@ func WithYAMLVersions(s *workspace.Snapshot, paths []string, name string, versio
 			continue
 		}
 		if pkg.FromSchema {
-			var err error
-			if pkg, err = schema.Load(pkg.Path, nil); err != nil {
+			whole, err := upgrade.Open(pkg.Path) // Only a wheel needs closing.
+			if err != nil {
 				return nil, err
 			}
+			pkg = whole.Package
 		}
 		versions = append(versions, pkg)
 	}

@@ -62,7 +62,7 @@ func (s *Snapshot) readYAML(f *File, program *project.Program) *YAMLProgram {
 			c = stack.ReadConfig(path, file.text, program.Name, project.StackName(path))
 		}
 		for _, setting := range slices.Concat(c.Settings, c.Prompts) {
-			source.Keys = append(source.Keys, setting.Key.String())
+			source.Keys = append(source.Keys, setting.String())
 		}
 		if i > 0 {
 			p.Stacks = append(p.Stacks, c)

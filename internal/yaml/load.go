@@ -1,6 +1,7 @@
 package yaml
 
 import (
+	"fmt"
 	"strings"
 	"unicode/utf8"
 
@@ -22,6 +23,13 @@ func load(source string, span text.Span, indent int) *Node {
 	}
 	l := locator{source: source, file: span, indent: indent, line: 1, column: 1, anchored: map[*yaml.Node]*Node{}}
 	return l.convert(document.Content[0])
+}
+
+// maxNesting is the library's own bound.
+const maxNesting = 10_000
+
+func isTooDeep(source string) bool {
+	return len(source) > maxNesting && strings.Contains(fmt.Sprint(yaml.Unmarshal([]byte(source), new(yaml.Node))), "exceeded max depth")
 }
 
 // Decoded returns the Go value of a scalar, such as a string, a bool or an int, or nil if it has none.

@@ -93,6 +93,9 @@ func Parse(source string) *Document {
 	whole := text.Span{Start: len(source) - len(strings.TrimPrefix(source, "\uFEFF")), End: len(source)}
 	d := &Document{}
 	if d.Root = load(maskJSON(source[whole.Start:]), whole, 0); d.Root == nil {
+		if isTooDeep(source) {
+			return &Document{Root: &Node{}, Error: &Error{0, fmt.Sprintf("values nest deeper than the limit of %d levels for YAML", maxNesting)}}
+		}
 		d.Root, d.Error = recoverFrom(source, whole)
 	}
 	d.Comments = comments(source, whole.Start, d.Root)

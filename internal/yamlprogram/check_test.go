@@ -141,10 +141,16 @@ func TestBounds(t *testing.T) {
 	}
 }
 
-func TestTooManyValues(t *testing.T) {
-	p := yamltest.Read(t, "Main.yaml", "variables: {v: ["+strings.Repeat("a,", 500_000)+"]}")
-	if fault := p.Document.Error; fault == nil || !strings.Contains(fault.Message, "more than the limit") || p.IsComplete() {
-		t.Errorf("the error is %v", fault)
+func TestFilesThatAreRefused(t *testing.T) {
+	for value, want := range map[string]string{
+		"[" + strings.Repeat("a,", 500_000) + "]":                 "more than the limit",
+		strings.Repeat("[", 20_000) + strings.Repeat("]", 20_000): "deeper than the limit",
+		strings.Repeat("a", yaml.MaxSize):                         "larger than the limit",
+	} {
+		p := yamltest.Read(t, "Main.yaml", "variables:\n  v: "+value)
+		if fault := p.Document.Error; fault == nil || !strings.Contains(fault.Message, want) || p.IsComplete() {
+			t.Errorf("the error is %v, want %q", fault, want)
+		}
 	}
 }
 

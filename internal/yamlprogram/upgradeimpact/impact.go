@@ -65,13 +65,19 @@ func (s *scan) Retyped(v *model.Value) (*catalog.Type, bool) {
 	return v.Type, last.Field.Property != nil
 }
 
-// report names the properties of an effect as the program does. What comes only with an optional move to another type is
+// report names the member and the properties of an effect as the program does. What comes only with an optional move to another type is
 // left out: the program works as it is.
 func (s *scan) report(f rules.Finding, e upgrade.Effect) {
 	for _, p := range []*catalog.Property{e.Before, e.After} {
 		if p != nil {
 			f.Message = strings.NewReplacer("."+p.Name+" ", "."+p.Wire+" ", strconv.Quote(p.Name), strconv.Quote(p.Wire)).Replace(f.Message)
 		}
+	}
+	if n, _ := f.At.Node.(*yaml.Node); s.MemberAt(n) != nil {
+		f.Message = strings.ReplaceAll(f.Message, catalog.QualifiedName(s.MemberAt(n)), strings.TrimPrefix(n.Value, yamlprogram.BuiltinPrefix))
+	}
+	if e.Kind == upgrade.DefaultChanged { // No SDK fills it in, though the provider may.
+		f.Severity = finding.Warning
 	}
 	spelled := s.Spell(f)
 	if (e.Move == nil || e.Kind == upgrade.NewlyDeprecated) && !e.IsSilenced(func(rule string) bool { return s.silences(spelled.Span.Start, rule) }) {
@@ -131,7 +137,6 @@ func (s *scan) scanToken(m catalog.Member, kind catalog.EntryKind, at model.Loca
 		return
 	}
 	f := e.At(at)
-	f.Message = strings.ReplaceAll(f.Message, catalog.QualifiedName(m), token)
 	if next := catalog.ShortToken(tokenOf(e.Next)); next != "" {
 		f.Message = strings.ReplaceAll(f.Message, catalog.QualifiedName(e.Next), next)
 		if e.Move == nil {

@@ -90,6 +90,9 @@ func (d *Document) Complete(offset int, trigger string) Completions {
 }
 
 func (d *Document) completeSDK(offset int, trigger string) Completions {
+	if project.IsMainFile(d.file.Path) {
+		return Completions{}
+	}
 	if d.file.IsStack() {
 		file := stackOf(d.whole().file)
 		file.OwnKeys = func() (items []candidates.Item) {

@@ -16,7 +16,7 @@ import (
 
 func stackOf(f *workspace.File) stack.File {
 	if project.IsMainFile(f.Path) {
-		return stack.File{}
+		return stack.File{Text: f.Text}
 	}
 	if entry := f.Snapshot().YAMLOf(f.Project.Program); entry != nil {
 		return yamlStackOf(f, entry)

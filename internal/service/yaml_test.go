@@ -1,12 +1,19 @@
 package service
 
 import (
+	"errors"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+
+	"golang.org/x/tools/txtar"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
+	"github.com/infra-lsp/infra-lsp/internal/yamlprogram/yamltest"
 )
 
 // TestYAMLWithSDKs also shows that the rules about clouds speak in wire names.
@@ -52,5 +59,57 @@ resources:
 	}
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q\nwant %q", got, want)
+	}
+}
+
+// TestEveryQuestionAboutYAML asks all over each program, in each file that can hold one. A rename must keep the findings.
+func TestEveryQuestionAboutYAML(t *testing.T) {
+	archive, err := txtar.ParseFile(yamltest.Path("check.txtar"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const head = "name: site\nruntime: yaml\n"
+	dir, renamed := t.TempDir(), 0
+	for name, content := range map[string]string{"a/Pulumi.yaml": head, "b/Pulumi.yaml": head, "b/Main.yaml": "", "b/Pulumi.dev.yaml": "config: {}"} {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	w := workspace.New(workspace.Options{Dir: dir, Flags: project.Settings{Schemas: []string{yamltest.Path("shop.json")}}})
+	open := func(path, content string) *Document {
+		w.SetOverlay(path, content)
+		d, err := Analyze(w.Snapshot(t.Context())).Document(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return d
+	}
+	for i := 0; i < len(archive.Files); i += 2 {
+		source := string(archive.Files[i].Data)
+		if found := open("Main.yaml", source).Diagnostics(); len(found) > 0 {
+			t.Errorf("a Main.yaml outside any project has the findings %+v", found)
+		}
+		for path, content := range map[string]string{"a/Pulumi.yaml": head + source, "b/Main.yaml": source} {
+			d := open(path, content)
+			d.Symbols()
+			for offset := 0; offset <= len(content); offset += 7 {
+				d.Preview(nil).Complete(offset, "").Describe(0, false)
+				d.Preview(nil).Hover(offset, false)
+				d.Definition(offset)
+				d.References(offset, true)
+				changes, _ := d.Rename(offset, "fresh")
+				if len(changes) != 1 || !strings.HasPrefix(archive.Files[i].Name, "quiet") {
+					continue
+				}
+				edited, _ := changes[0].Apply()
+				if renamed++; len(open(path, edited).Diagnostics()) != len(open(path, content).Diagnostics()) {
+					t.Errorf("the rename at %d changes the findings:\n%s", offset, edited)
+				}
+			}
+		}
+	}
+	if renamed < 10 {
+		t.Errorf("only %d names are renamed", renamed)
 	}
 }

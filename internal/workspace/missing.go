@@ -147,6 +147,9 @@ func (f *File) buriedSDKs() (gaps []Gap) {
 // stackGaps returns the first key of each namespace that has no SDK. One that the project neither imports nor
 // declares a provider for may be its own, and counts only where there is no SDK at all.
 func (f *File) stackGaps() (gaps []Gap) {
+	if project.IsMainFile(f.Path) {
+		return nil
+	}
 	program := f.Project.Program
 	if program == nil {
 		program = &project.Program{}

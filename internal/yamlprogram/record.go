@@ -1,6 +1,7 @@
 package yamlprogram
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,8 +89,16 @@ func (r *reader) checkSpelling(key *yaml.Node, p *catalog.Property) {
 	} else if key.Value != p.Wire {
 		f := r.report(rules.Deprecated, r.At(key), "%q is spelled %q. Pulumi takes it, with a warning.", key.Value, p.Wire)
 		f.Severity = finding.Information
-		f.Fixes = []rules.Fix{{Title: fmt.Sprintf("Change to %q", p.Wire), Safe: true, Changes: []rules.Change{rules.ReplaceString{At: f.At, Text: p.Wire}}}}
+		f.Fixes = []rules.Fix{{Title: fmt.Sprintf("Change to %q", p.Wire), Safe: !r.concernsCLI(key), Changes: []rules.Change{rules.ReplaceString{At: f.At, Text: p.Wire}}}}
 	}
+}
+
+// concernsCLI reports whether a key is in a part of Pulumi.yaml that the CLI reads too, and in one spelling only.
+func (r *reader) concernsCLI(key *yaml.Node) bool {
+	for n := key; r.parents[n].Node != nil; n = r.parents[n].Node {
+		key = cmp.Or(r.parents[n].Key, n)
+	}
+	return r.IsManifest && !slices.Contains([]string{"variables", "resources", "outputs"}, strings.ToLower(key.Value))
 }
 
 // reportUnknown reports a key that a record of o cannot have. What is under it is read for its references alone.

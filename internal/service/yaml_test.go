@@ -54,7 +54,7 @@ resources:
 		`"vpcId" gets the "arn" of Vpc, and wants its "id". The deployment fails.`,
 		`10.1.0.0/24 is not inside 10.0.0.0/16, the block of its network. The deployment fails.`,
 		`"zones" has no "nams". Did you mean "names"?`,
-		`A table needs "readCapacity" and "writeCapacity" unless "billingMode" is "PAY_PER_REQUEST". The deployment fails.`,
+		`A table needs "readCapacity" and "writeCapacity" unless "billingMode" is "PAY_PER_REQUEST".`,
 		`metadata has no key "nmae". Did you mean "name"?`,
 	}
 	if !slices.Equal(got, want) {

@@ -6,7 +6,9 @@ Pulumi's own MockMonitor decodes a request before a mock sees it, which drops it
 import asyncio
 import importlib
 import json
+import selectors
 import sys
+import threading
 import traceback
 import types
 from collections.abc import Callable
@@ -169,6 +171,20 @@ class InlineExecutor(ThreadPoolExecutor):
         return future
 
 
+class DeadlockError(Exception):
+    """The program waits for something that nothing is going to do, such as an Output that holds itself."""
+
+
+class NeverIdleSelector(selectors.DefaultSelector):
+    """Ends a program that would wait for ever, so that this is an outcome to compare."""
+
+    def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
+        """Return the events that are ready. Without a timeout, only another thread could cause one."""
+        if timeout is None and threading.active_count() == 1:
+            raise DeadlockError
+        return super().select(timeout)
+
+
 def settle(loop: Any) -> None:
     """Finish the work that a failure cut short, so that the record does not depend on timing."""
     while loop._ready:
@@ -184,7 +200,7 @@ def record(source: bytes | str, folder: Path, words: set[str]) -> dict[str, Any]
     """
     monitor = Monitor.current = Monitor(words)
     config.CONFIG.set({})
-    loop = asyncio.new_event_loop()
+    loop = asyncio.SelectorEventLoop(NeverIdleSelector())
     loop.set_default_executor(InlineExecutor())
     loop.set_exception_handler(lambda _loop, _context: None)
     asyncio.set_event_loop(loop)

@@ -130,6 +130,7 @@ linters:
           <<: *internal
           files: ["**/internal/rules/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/lists
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/constraints
             - github.com/infra-lsp/infra-lsp/internal/catalog/core
@@ -199,6 +200,7 @@ linters:
           <<: *internal
           files: ["**/internal/upgrade/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/lists
             - github.com/infra-lsp/infra-lsp/internal/catalog
             - github.com/infra-lsp/infra-lsp/internal/docs
             - github.com/infra-lsp/infra-lsp/internal/doctext
@@ -340,6 +342,7 @@ linters:
           <<: *internal
           files: ["**/internal/python/lint/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/lists
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/core
             - github.com/infra-lsp/infra-lsp/internal/docs
@@ -363,6 +366,7 @@ linters:
           <<: *internal
           files: ["**/internal/python/upgradeimpact/**", "!$test"]
           allow:
+            - github.com/infra-lsp/infra-lsp/internal/lists
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/finding
             - github.com/infra-lsp/infra-lsp/internal/model

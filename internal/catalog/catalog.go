@@ -77,7 +77,7 @@ const (
 	InputEntry // an Args class
 	OutputEntry
 	EnumEntry
-	TwinEntry
+	TypedDictEntry
 	OpaqueEntry
 )
 

@@ -6,7 +6,7 @@
 package catalog
 
 // Member is what a name in a module stands for: a *Module, *Resource, *Function, *Object, *Enum,
-// *Twin or *Opaque.
+// *TypedDict or *Opaque.
 type Member interface{ Declared() *Decl }
 
 // Decl is what every member has.
@@ -92,7 +92,7 @@ type Object struct {
 	Decl
 	Role       Role
 	Properties []*Property // in the order of the class's getters
-	Twin       string      // the name of its TypedDict, FooArgsDict; empty when the SDK has none
+	TypedDict  string      // its name, FooArgsDict; empty when the SDK has none
 	Owner      *Resource   // the resource whose inputs, state or outputs these are, or nil
 	// Irregular marks a class whose constructor does something that the reader does not know, so a
 	// dict cannot be shown to equal it, and Properties may be incomplete. ResourceInputs are also
@@ -100,8 +100,8 @@ type Object struct {
 	Irregular bool
 }
 
-// Twin is the TypedDict of an input type.
-type Twin struct {
+// TypedDict is the FooArgsDict of an input type.
+type TypedDict struct {
 	Decl
 	Of *Object
 }

@@ -25,7 +25,7 @@ func Document(s Subject, o Options) doctext.Doc {
 		} else {
 			w.class(m, m)
 		}
-	case *catalog.Twin:
+	case *catalog.TypedDict:
 		w.class(m, m.Of)
 	case *catalog.Module:
 		w.module(m)

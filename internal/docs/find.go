@@ -156,7 +156,7 @@ func fieldsOf(s Subject) (fields, outputs catalog.Fields) {
 		return catalog.FieldsOf(m.Inputs), catalog.FieldsOf(m.Result.Object())
 	case *catalog.Object:
 		return catalog.FieldsOf(m), nil
-	case *catalog.Twin:
+	case *catalog.TypedDict:
 		return catalog.FieldsOf(m.Of), nil
 	}
 	return nil, nil

@@ -122,7 +122,7 @@ func kindOf(s Subject) string {
 			return "value"
 		}
 		return "enum"
-	case *catalog.Object, *catalog.Twin:
+	case *catalog.Object, *catalog.TypedDict:
 		if s.Property != nil {
 			return "field"
 		}

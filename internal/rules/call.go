@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -65,7 +66,7 @@ func mayIdentify(options *model.Value) bool {
 }
 
 func isNull(v *model.Value) bool {
-	return all(v.Cases(), func(v *model.Value) bool { return v.Kind == model.Null })
+	return lists.All(v.Cases(), func(v *model.Value) bool { return v.Kind == model.Null })
 }
 
 func (in *Inputs) invokeCall(invoke *model.Invoke) *Call {

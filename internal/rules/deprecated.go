@@ -5,12 +5,13 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 )
 
 // deprecatedInputs finds the inputs that the SDK marks as deprecated. Names and outputs are the language's to find.
 func deprecatedInputs(p *Pass) {
 	for _, e := range p.Entries {
-		if all(e.Properties, func(property *catalog.Property) bool { return property.Deprecated != "" }) {
+		if lists.All(e.Properties, func(property *catalog.Property) bool { return property.Deprecated != "" }) {
 			p.ReportKey(e, "%s", Deprecation(e.Key, e.Property().Deprecated)).Deprecated = true
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -80,7 +81,7 @@ func takesDocument(input *catalog.Property) bool {
 
 // IsGiven reports whether e is there on every path, with a value that is known to be no null.
 func (e *Entry) IsGiven() bool {
-	return e != nil && e.Certain && all(e.Value.Cases(), func(v *model.Value) bool {
+	return e != nil && e.Certain && lists.All(e.Value.Cases(), func(v *model.Value) bool {
 		return v.Kind != model.Null && (v.Kind != model.Unknown || v.Output)
 	})
 }

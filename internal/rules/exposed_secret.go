@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -28,7 +29,7 @@ func exposedSecrets(p *Pass) {
 // secretIn returns the expression that puts a secret into v, which the expression at gives.
 func secretIn(v *model.Value, at model.Location) (where model.Location, found bool) {
 	for _, f := range v.Fields {
-		if all(f.Value.Cases(), func(v *model.Value) bool { return v.Secret || v.Kind == model.Null }) && !isNull(f.Value) {
+		if lists.All(f.Value.Cases(), func(v *model.Value) bool { return v.Secret || v.Kind == model.Null }) && !isNull(f.Value) {
 			return cmp.Or(f.ValueAt, at), true
 		}
 	}

@@ -3,6 +3,7 @@ package rules
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -10,7 +11,7 @@ import (
 func ignoredArguments(p *Pass) {
 	for _, c := range p.Calls {
 		isOwn := func(v *model.Value) bool { return v.Args != nil && v.Args == c.Resource.Type.Inputs }
-		if c.Resource == nil || !all(c.Resource.Args.Cases(), isOwn) {
+		if c.Resource == nil || !lists.All(c.Resource.Args.Cases(), isOwn) {
 			continue
 		}
 		for _, e := range c.Keywords.Entries {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -18,7 +19,7 @@ func ineffectiveOptions(p *Pass) {
 		for _, options := range r.Options.Cases() {
 			for _, f := range options.Fields {
 				switch {
-				case options.Class == "" || isNull(f.Value) || all(f.Value.Cases(), isEmpty):
+				case options.Class == "" || isNull(f.Value) || lists.All(f.Value.Cases(), isEmpty):
 				case slices.Contains(customOptions, f.Key):
 					checkCustomOption(p, r, f)
 				case f.Key == "aliases":

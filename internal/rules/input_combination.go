@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/constraints"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -57,7 +58,7 @@ func checkAtMostOne(p *Pass, o *Object, names []string) {
 
 // isSwitchedOn reports whether e, which may be nil, has a value on every path that no provider takes for none.
 func isSwitchedOn(e *Entry) bool {
-	return e.IsGiven() && !e.muted && all(e.Value.Cases(), func(v *model.Value) bool {
+	return e.IsGiven() && !e.muted && lists.All(e.Value.Cases(), func(v *model.Value) bool {
 		switch v.Kind {
 		case model.Unknown: // What an apply returns may be null.
 			return v.Resource != nil
@@ -80,7 +81,7 @@ func (o *Object) lacks(names ...string) bool {
 	if o.Call.Site == nil || !o.IsComplete() || strings.HasSuffix(o.Call.Name(), "Patch") || slices.ContainsFunc(o.Entries, (*Entry).IsUnknown) {
 		return false
 	}
-	return all(names, func(name string) bool { return o.Get(name) == nil })
+	return lists.All(names, func(name string) bool { return o.Get(name) == nil })
 }
 
 func (o *Object) spellAll(names []string) (keys []string) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -186,7 +187,7 @@ func checkKeys(p *Pass, d documentPart) bool {
 		}
 	}
 	for _, keys := range d.shape.Exclusive {
-		if fields := given(keys); len(fields) > 1 && fields[0].Key != fields[1].Key && all(fields, func(f *model.Field) bool { return f.Certain && !isNull(f.Value) }) {
+		if fields := given(keys); len(fields) > 1 && fields[0].Key != fields[1].Key && lists.All(fields, func(f *model.Field) bool { return f.Certain && !isNull(f.Value) }) {
 			p.reportField(d.pathEnd, fields[1], "%q and %q exclude each other. The deployment fails.", fields[0].Key, fields[1].Key)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -21,7 +22,7 @@ func invalidOptions(p *Pass) {
 		if provider := r.Options.Option("provider"); isProvider(r) && provider.Resource() != nil && !p.Program.WireNames {
 			c.reportOption(r.Options, "provider", "A provider cannot have the option \"provider\", so this call raises.")
 		}
-		if id := r.Options.Option("id"); r.Component && !id.Unset && all(id.Values, func(v *model.Value) bool { return kindOf(v) == model.String }) {
+		if id := r.Options.Option("id"); r.Component && !id.Unset && lists.All(id.Values, func(v *model.Value) bool { return kindOf(v) == model.String }) {
 			c.reportOption(r.Options, "id", "A component cannot be read by its \"id\", so this call raises.")
 		}
 	}
@@ -86,7 +87,7 @@ func (c optionCheck) checkOptions(options *model.Value, classes ...string) {
 		f := c.report(at, "The options of %s must be an instance of %s, and are %s.", c.callee, classes[0], describe(wrong))
 		if f.Head = true; at != wrong.At {
 			f.Relate(wrong.At, "The value is made here.")
-		} else if all(wrong.Fields, func(f *model.Field) bool { return f.Key == "provider" || f.Key == "parent" }) && wrong.Class != "" {
+		} else if lists.All(wrong.Fields, func(f *model.Field) bool { return f.Key == "provider" || f.Key == "parent" }) && wrong.Class != "" {
 			f.Offer("Change to "+quoted(classes[0]), RenameCallee{at, wrong.Class, classes[0]})
 		}
 		return

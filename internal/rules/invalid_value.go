@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
 
@@ -50,7 +51,7 @@ func invalidValues(p *Pass) {
 func allowedValues(s *Slot) (values []string, takesAny bool) {
 	e := s.Entry
 	// A class replaces a constant whatever is passed; a dict sends what is written.
-	if all(e.Properties, func(property *catalog.Property) bool { return property.Const != "" }) {
+	if lists.All(e.Properties, func(property *catalog.Property) bool { return property.Const != "" }) {
 		for _, property := range e.Properties {
 			if choice := docs.ChoiceOf(property.Const); choice.IsString && !e.Owner.Keywords {
 				values = append(values, choice.Text)

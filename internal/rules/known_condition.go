@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -31,7 +32,7 @@ func (k *knownResources) holds(subject pathEnd, tests knowledge.Tests) bool {
 		test, every := quantified(t, false)
 		ends := k.tested(subject, t.Paths, test)
 		passed := func(e pathEnd) bool { return judge(e, test) == passes }
-		if !all(ends, passed) && (every || !slices.ContainsFunc(ends, func(e pathEnd) bool { return e.sure && passed(e) })) {
+		if !lists.All(ends, passed) && (every || !slices.ContainsFunc(ends, func(e pathEnd) bool { return e.sure && passed(e) })) {
 			return false
 		}
 	}
@@ -48,7 +49,7 @@ func (k *knownResources) violation(subject pathEnd, t knowledge.PathTest, onlySu
 	})
 	failed := func(e pathEnd) bool { return judge(e, test) == fails }
 	if !every {
-		if all(ends, failed) {
+		if lists.All(ends, failed) {
 			return ends[0], true
 		}
 		return at, false

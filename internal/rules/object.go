@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -47,7 +48,7 @@ func (o *Object) isForOtherPlace() bool {
 	if len(o.Entries) == 0 {
 		return len(o.Cases()) > 1 || o.optional && !o.isInCall()
 	}
-	return (o.Alternative || o.optional) && !o.isInCall() && all(o.Entries, func(e *Entry) bool { return e.IsUnknown() && !e.isTypo() })
+	return (o.Alternative || o.optional) && !o.isInCall() && lists.All(o.Entries, func(e *Entry) bool { return e.IsUnknown() && !e.isTypo() })
 }
 
 func (o *Object) fits() bool {
@@ -175,7 +176,7 @@ func (o *Object) Missing() (missing []*catalog.Property) {
 	lacks := func(p *catalog.Property) bool { return o.requires(p) && !o.Has(p) }
 	for _, p := range o.Candidates[0].Properties {
 		if lacks(p) &&
-			all(o.Candidates, func(t *catalog.Object) bool { same := t.ByWire(p.Wire); return same != nil && lacks(same) }) &&
+			lists.All(o.Candidates, func(t *catalog.Object) bool { same := t.ByWire(p.Wire); return same != nil && lacks(same) }) &&
 			!slices.ContainsFunc(o.Entries, func(e *Entry) bool { return e.IsUnknown() && e.misspells(p) }) {
 			missing = append(missing, p)
 		}
@@ -208,5 +209,5 @@ func (o *Object) Subject() string {
 
 // isEscaped reports whether unknown code may have changed all of v.
 func isEscaped(v *model.Value) bool {
-	return v.Open && all(v.Fields, func(f *model.Field) bool { return !f.Certain && f.Value.Kind == model.Unknown })
+	return v.Open && lists.All(v.Fields, func(f *model.Field) bool { return !f.Certain && f.Value.Kind == model.Unknown })
 }

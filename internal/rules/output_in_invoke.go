@@ -7,6 +7,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -53,7 +54,7 @@ func firstOutput(o *Object) (entry *Entry, output *model.Value) {
 				entry, output = e, v
 			}
 			// Of a plain value and an Output, a test that is not understood may let only the former through.
-			return !v.Output && (v.Kind != model.Choice || all(v.Items, func(v *model.Value) bool { return v.Kind != model.String || v.Output }))
+			return !v.Output && (v.Kind != model.Choice || lists.All(v.Items, func(v *model.Value) bool { return v.Kind != model.String || v.Output }))
 		})
 	}
 	return entry, output

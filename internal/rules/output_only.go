@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 )
 
 // outputOnly finds Bucket("b", self_link="..."), and nested fields that the provider computes.
@@ -31,7 +32,7 @@ func isDocumentedOutput(e *Entry) bool {
 	o := e.Owner
 	resource, _ := o.Call.Member.(*catalog.Resource)
 	return resource != nil && resource.Outputs != nil && !o.Call.MayOnlyRead && o.Candidates[0].Role == catalog.Input && !e.IsNull() &&
-		all(e.Properties, func(property *catalog.Property) bool { return proseOf(property).outputOnly }) &&
+		lists.All(e.Properties, func(property *catalog.Property) bool { return proseOf(property).outputOnly }) &&
 		countNamed(catalog.TypeOf(resource.Outputs), e.Property().Name, map[*catalog.Object]bool{}) == 1
 }
 

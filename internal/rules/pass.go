@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -59,7 +60,7 @@ func (p *Pass) ReportValue(s *Slot, alike func(other *Slot) bool, format string,
 		return p.report(use, s.Call, s.arrival, format, args)
 	}
 	handedIn := s.Call.Site != nil && len(s.Call.Site.Callers) > 0 && origin.Path != use.Path
-	if handedIn || !all(p.passedAt(use), alike) {
+	if handedIn || !lists.All(p.passedAt(use), alike) {
 		return p.report(origin, s.Call, s.arrival, format, args)
 	}
 	f := p.report(use, s.Call, s.arrival, format, args)

@@ -3,6 +3,7 @@ package rules
 import (
 	"cmp"
 
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -22,7 +23,7 @@ func resourceNames(p *Pass) {
 		if again := r.Inputs.Field(nameKeyword); again != nil && again.Certain && r.Type != nil && r.Type.Inputs != nil && r.Type.Inputs.ByKeyword(nameKeyword) == nil {
 			reportSecondName(p, r, again)
 		}
-		if cases := r.Name.Cases(); all(cases, isNoName) && (isExact(&r.Site) || r.Inputs != nil && covers(r.Inputs.At, cases[0].At)) {
+		if cases := r.Name.Cases(); lists.All(cases, isNoName) && (isExact(&r.Site) || r.Inputs != nil && covers(r.Inputs.At, cases[0].At)) {
 			reportNoName(p, r, cases[0])
 		}
 	}

@@ -179,8 +179,3 @@ type Syntax interface {
 	// IsMerged reports whether an object takes entries from another.
 	IsMerged(o *Object) bool
 }
-
-// all reports whether list has elements and each passes the test.
-func all[T any](list []T, test func(T) bool) bool {
-	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
-}

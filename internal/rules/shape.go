@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -24,7 +25,7 @@ func (s Shape) String() string {
 // ShapeOf returns the shape that all values of t have, or AnyShape.
 func ShapeOf(t *catalog.Type) Shape {
 	first := shapeOfKind(t.Alternatives()[0].Kind)
-	if !all(t.Alternatives(), func(t *catalog.Type) bool { return shapeOfKind(t.Kind) == first }) {
+	if !lists.All(t.Alternatives(), func(t *catalog.Type) bool { return shapeOfKind(t.Kind) == first }) {
 		return AnyShape
 	}
 	return first

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 )
 
 // untranslatedKeys finds snake_case under Provider(...) and in unions.
 func untranslatedKeys(p *Pass) {
 	for _, e := range p.Entries {
-		if !e.Owner.isUntranslated() || strings.Contains(e.Key, "-") || !all(e.Properties, func(property *catalog.Property) bool { return e.Key != property.Wire }) {
+		if !e.Owner.isUntranslated() || strings.Contains(e.Key, "-") || !lists.All(e.Properties, func(property *catalog.Property) bool { return e.Key != property.Wire }) {
 			continue
 		}
 		where, wire := "in a union", e.Property().Wire

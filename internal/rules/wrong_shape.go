@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -16,7 +17,7 @@ func wrongShapes(p *Pass) {
 		}
 		isAlike := func(v *model.Value) bool { return v.Kind == model.Null || certainShape(v) == got }
 		// Of values in several shapes, a test that is not understood may let only the right one through.
-		if !s.IsLiteral() && !all(s.Cases(), isAlike) {
+		if !s.IsLiteral() && !lists.All(s.Cases(), isAlike) {
 			continue
 		}
 		f := p.ReportValue(s, func(other *Slot) bool { return isAlike(other.Value) },

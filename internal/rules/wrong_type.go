@@ -9,6 +9,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 )
 
@@ -92,7 +93,7 @@ func takesKind(types []*catalog.Type, kind model.Kind) bool {
 // several kinds, a test that is not understood may let only the right one through.
 func reportType(p *Pass, s *Slot, severity finding.Severity, consequence string) *Finding {
 	isAlike := func(v *model.Value) bool { return v.Kind == model.Null || kindOf(v) == kindOf(s.Value) }
-	if !s.IsLiteral() && !all(s.Cases(), isAlike) {
+	if !s.IsLiteral() && !lists.All(s.Cases(), isAlike) {
 		return &Finding{}
 	}
 	takes, got := "takes "+p.typeName(catalog.Union(s.Types...))+", not", describe(s.Value)

@@ -167,21 +167,21 @@ func (d *Diff) stillServes(m catalog.Member) bool {
 	return before == nil || after == nil || !slices.ContainsFunc(before.Properties, func(p *catalog.Property) bool { return after.ByWire(p.Wire) == nil })
 }
 
-// twinFate returns the fate of a TypedDict, which is that of its Args class.
-func (d *Diff) twinFate(twin *catalog.Twin) *fate {
-	f := d.classFate(twin.Of, model.Location{})
+// typedDictFate returns the fate of a TypedDict, which is that of its Args class.
+func (d *Diff) typedDictFate(typedDict *catalog.TypedDict) *fate {
+	f := d.classFate(typedDict.Of, model.Location{})
 	if f != nil && f.kind == ClassRenamed {
 		class, _ := f.next.(*catalog.Object)
 		if class == nil {
 			return f
 		}
-		if next := class.Module.Lookup(class.Twin); next != nil {
-			f.next, f.to, f.what = next, catalog.QualifiedName(next), strings.Replace(f.what, class.Name, class.Twin, 1)
+		if next := class.Module.Lookup(class.TypedDict); next != nil {
+			f.next, f.to, f.what = next, catalog.QualifiedName(next), strings.Replace(f.what, class.Name, class.TypedDict, 1)
 			return f
 		}
 	}
-	if !d.mixed && namesake(d.New, twin) == nil || d.mixed && f != nil && f.breaking {
-		return d.gone(twin)
+	if !d.mixed && namesake(d.New, typedDict) == nil || d.mixed && f != nil && f.breaking {
+		return d.gone(typedDict)
 	}
 	return nil
 }

@@ -141,7 +141,7 @@ func (d *Diff) use(members ...catalog.Member) {
 // wholeOf returns the resource, the function or the Args class that m is a part or another form of, or else m.
 func wholeOf(m catalog.Member) catalog.Member {
 	switch m := m.(type) {
-	case *catalog.Twin:
+	case *catalog.TypedDict:
 		return wholeOf(m.Of)
 	case *catalog.Object:
 		if m.Owner != nil {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
@@ -173,7 +174,7 @@ func agreed(pairs []*pair, test func(*delta) bool) (found []Effect) {
 		alike := func(other *delta) bool {
 			return other.kind == d.kind && other.name() == d.name() && other.value == d.value
 		}
-		if test(d) && all(pairs, func(p *pair) bool { return slices.ContainsFunc(p.deltas, alike) }) {
+		if test(d) && lists.All(pairs, func(p *pair) bool { return slices.ContainsFunc(p.deltas, alike) }) {
 			found = append(found, pairs[0].effect(d))
 		}
 	}
@@ -185,9 +186,4 @@ func (p *pair) effect(d *delta) Effect {
 	e.Before, e.After, e.Reshape, e.value = d.before, d.after, d.reshape, d.value
 	e.Move, e.step = d.move, d.step
 	return e
-}
-
-// all reports whether list has elements and each passes the test.
-func all[T any](list []T, test func(T) bool) bool {
-	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
 }

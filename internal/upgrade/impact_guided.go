@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
@@ -31,14 +32,14 @@ type NewEntry struct {
 
 // replacement returns what a guide puts in place of a removed entry, if that suits all the entries of its key.
 func (s *scan) replacement(entry *rules.Entry, entries []*rules.Entry, e Effect) *Replacement {
-	alike := all(entries, func(other *rules.Entry) bool {
+	alike := lists.All(entries, func(other *rules.Entry) bool {
 		return other.Property() == e.Before && !other.Owner.Value.Open && len(other.Owner.Entries) == len(entry.Owner.Entries)
 	})
 	if e.step == nil || !alike || len(s.pairsAt(entry.Owner)) != 1 {
 		return nil
 	}
 	after := s.pairsAt(entry.Owner)[0].after
-	if outer, _, nests := strings.Cut(e.step.To, "."); nests && all(entries, (*rules.Entry).IsGiven) {
+	if outer, _, nests := strings.Cut(e.step.To, "."); nests && lists.All(entries, (*rules.Entry).IsGiven) {
 		return s.nesting(entry.Owner, after.ByName(outer))
 	}
 	v := entry.Value

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -236,7 +237,7 @@ func unlessCertain(e Effect) string {
 // offerKey adds the fix that gives entry its new key, if it has one, and that suits all the entries.
 func (s *scan) offerKey(impact *Impact, entry *rules.Entry, entries []*rules.Entry, e Effect) {
 	key := s.newKey(entry, e)
-	if key != entry.Key && all(entries, func(other *rules.Entry) bool { return s.changesAlike(other, SameShape, key) }) {
+	if key != entry.Key && lists.All(entries, func(other *rules.Entry) bool { return s.changesAlike(other, SameShape, key) }) {
 		impact.Key, impact.Owner = entry.Field, entry.Owner.Candidates[0]
 		impact.offer("Change to "+quoted(key), e.Certain, rules.RenameKey{Field: entry.Field, To: key})
 	}

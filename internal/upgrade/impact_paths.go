@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
@@ -46,7 +47,7 @@ func (s *scan) reportPath(v *model.Value, changes []pathChange) {
 		return
 	}
 	change, e := changes[i], changes[i].effect
-	agreed := all(changes, func(c pathChange) bool { return c.to == change.to })
+	agreed := lists.All(changes, func(c pathChange) bool { return c.to == change.to })
 	switch {
 	case change.to == "":
 		e.Breaking, e.Advice = e.Move != nil, "This path matches nothing there; name what takes its place, if anything does."

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
@@ -54,17 +55,17 @@ func (s *scan) scanValues(entry *rules.Entry, entries []*rules.Entry, e Effect) 
 	}
 	e.Advice = adviceFor(e.Reshape, entry.Key, r.Key)
 	impact := s.report(entry.KeyAt, e)
-	if e.Before.Type == catalog.Int && e.After.Type == catalog.String && all(entries, s.needsText) {
+	if e.Before.Type == catalog.Int && e.After.Type == catalog.String && lists.All(entries, s.needsText) {
 		impact.Key, impact.Owner = entry.Field, r.Owner
 		if v := entry.Value; v.Known && v.At == entry.ValueAt {
 			impact.offer("Make it a string", true, rules.ReplaceString{At: v.At, Text: literalOf(v)})
 		}
 		impact.Replacement = &Replacement{AsText: true}
 	}
-	if e.Before.Type == catalog.String && e.After.Type == catalog.Int && all(entries, s.needsInteger) {
+	if e.Before.Type == catalog.String && e.After.Type == catalog.Int && lists.All(entries, s.needsInteger) {
 		impact.Key, impact.Owner, impact.Replacement = entry.Field, r.Owner, &Replacement{Integer: entry.Value.Text}
 	}
-	if e.Reshape != SameShape && all(entries, func(other *rules.Entry) bool { return s.changesAlike(other, e.Reshape, r.Key) }) {
+	if e.Reshape != SameShape && lists.All(entries, func(other *rules.Entry) bool { return s.changesAlike(other, e.Reshape, r.Key) }) {
 		r.Effect, impact.Reshaping = e, r
 	}
 }
@@ -79,7 +80,7 @@ func (s *scan) needsInteger(entry *rules.Entry) bool {
 
 // needsText reports whether entry is a plain number, for a property that comes to take text.
 func (s *scan) needsText(entry *rules.Entry) bool {
-	return all(entry.Value.Cases(), func(v *model.Value) bool {
+	return lists.All(entry.Value.Cases(), func(v *model.Value) bool {
 		return v.Kind == model.Number && !v.Output && !strings.Contains(literalOf(v), ".")
 	}) && slices.ContainsFunc(s.effectsOnEntry(entry), func(e Effect) bool { return e.Retypes() && e.After.Type == catalog.String })
 }

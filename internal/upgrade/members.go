@@ -191,8 +191,8 @@ func (d *Diff) fateOf(m catalog.Member, at model.Location) *fate {
 		if moduleIn(d.New, m) == nil && (!d.mixed || d.holdsOnlyRemoved(m)) {
 			return d.gone(m)
 		}
-	case *catalog.Twin:
-		return d.twinFate(m)
+	case *catalog.TypedDict:
+		return d.typedDictFate(m)
 	case *catalog.Object, *catalog.Enum:
 		return d.classFate(m, at)
 	default:

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 )
@@ -167,7 +168,7 @@ const minFields = 3
 // hasSameFields reports whether both are objects, and the new one has all the properties of the old.
 func hasSameFields(before, after *catalog.Property) bool {
 	a, b := before.Type.Object(), after.Type.Object()
-	return a != nil && b != nil && len(a.Properties) >= minFields && all(a.Properties, func(p *catalog.Property) bool { return b.ByWire(p.Wire) != nil })
+	return a != nil && b != nil && len(a.Properties) >= minFields && lists.All(a.Properties, func(p *catalog.Property) bool { return b.ByWire(p.Wire) != nil })
 }
 
 func isNamedIn(notice string, p *catalog.Property) bool {

@@ -8,7 +8,7 @@ import (
 
 // Provider is how a provider treats all its resources. The zero value presumes nothing.
 type Provider struct {
-	// OtherNames are what people call it besides its name: the usual import, or the name of its twin in Terraform.
+	// OtherNames are what people call it besides its name: the usual import, or the name of its counterpart in Terraform.
 	OtherNames []string `yaml:"other names"`
 	// Strict says that it takes no text for a number or a boolean, nor the reverse. Providers that come
 	// from Terraform convert what they can.

@@ -38,9 +38,9 @@ func describe(p *catalog.Package) map[string]string {
 			}
 			object(name, m.Inputs)
 		case *catalog.Object:
-			facts[name] = fmt.Sprintf("class role=%d twin=%s", m.Role, m.Twin)
+			facts[name] = fmt.Sprintf("class role=%d twin=%s", m.Role, m.TypedDict)
 			object(name, m)
-		case *catalog.Twin:
+		case *catalog.TypedDict:
 			facts[name] = "twin of " + m.Of.Name
 		case *catalog.Enum:
 			facts[name] = "enum"

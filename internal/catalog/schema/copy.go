@@ -71,8 +71,8 @@ func (j *joined) member(m catalog.Member) catalog.Member {
 			return j.function(m)
 		case *catalog.Object:
 			return j.class(m)
-		case *catalog.Twin:
-			return &catalog.Twin{Decl: j.decl(m.Decl), Of: copyOf(j, m.Of)}
+		case *catalog.TypedDict:
+			return &catalog.TypedDict{Decl: j.decl(m.Decl), Of: copyOf(j, m.Of)}
 		case *catalog.Enum:
 			e := new(*m)
 			e.Decl = j.decl(m.Decl)

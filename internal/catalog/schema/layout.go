@@ -136,7 +136,7 @@ func (l *layout) addDefinition(d *definition, at placed) {
 	for _, u := range []use{asInput, asArgument} {
 		if name := l.spec.className(d, u); d.uses&u != 0 {
 			at.folder.add(name, slot{kind: catalog.InputEntry, definition: d, use: u})
-			at.folder.add(name+twinSuffix, slot{kind: catalog.TwinEntry, definition: d, use: u})
+			at.folder.add(name+typedDictSuffix, slot{kind: catalog.TypedDictEntry, definition: d, use: u})
 			at.folder.addFile("_inputs")
 		}
 	}

@@ -110,7 +110,7 @@ func (b *builder) class(decl catalog.Decl, s slot) catalog.Member {
 	}
 	o := &catalog.Object{Decl: b.describe(decl, d.described), Role: catalog.Output}
 	if s.kind == catalog.InputEntry {
-		o.Role, o.Twin, o.Properties = catalog.Input, o.Name+twinSuffix, b.inputs(d.Properties, d.Required, s.use)
+		o.Role, o.TypedDict, o.Properties = catalog.Input, o.Name+typedDictSuffix, b.inputs(d.Properties, d.Required, s.use)
 	} else if o.Properties = b.properties(d.Properties, d.Required, asOutput); s.function == nil {
 		requiredFirst(o.Properties)
 	}

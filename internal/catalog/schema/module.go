@@ -116,10 +116,10 @@ func (b *builder) member(at address) catalog.Member {
 			return b.enum(decl, s.definition)
 		case catalog.InputEntry, catalog.OutputEntry:
 			return b.class(decl, s)
-		case catalog.TwinEntry:
-			if of, ok := b.member(address{at.folder, strings.TrimSuffix(at.name, twinSuffix)}).(*catalog.Object); ok {
+		case catalog.TypedDictEntry:
+			if of, ok := b.member(address{at.folder, strings.TrimSuffix(at.name, typedDictSuffix)}).(*catalog.Object); ok {
 				decl.Doc = of.Doc
-				return &catalog.Twin{Decl: decl, Of: of}
+				return &catalog.TypedDict{Decl: decl, Of: of}
 			}
 		}
 		return &catalog.Opaque{Decl: decl}

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	providerPrefix = catalog.ProviderPrefix
-	twinSuffix     = "Dict"
+	providerPrefix  = catalog.ProviderPrefix
+	typedDictSuffix = "Dict"
 )
 
 // reserved is the keywords of Python 2 and 3, which the generator avoids alike.

@@ -61,10 +61,10 @@ func (s *scanner) readType(ws words, depth int) *catalog.Type {
 
 func (s *scanner) readUnion(ws words, separator string, depth int) *catalog.Type {
 	types := make([]*catalog.Type, 0, 4)
-	// A parameter that takes an Args class or its twin may also take the same object as an output.
-	hasTwin := slices.ContainsFunc(ws, func(w word) bool { return strings.HasSuffix(w.value(), twinSuffix) })
+	// A parameter that takes an Args class or its TypedDict may also take the same object as an output.
+	hasTypedDict := slices.ContainsFunc(ws, func(w word) bool { return strings.HasSuffix(w.value(), typedDictSuffix) })
 	for item := range ws.items(separator) {
-		if !item.is("None") && (!hasTwin || !strings.Contains(item[0].value(), "outputs.")) {
+		if !item.is("None") && (!hasTypedDict || !strings.Contains(item[0].value(), "outputs.")) {
 			types = append(types, s.readType(item, depth+1))
 		}
 	}
@@ -118,11 +118,11 @@ func (s *scanner) plainType(name words) *catalog.Type {
 	return catalog.Any
 }
 
-// asType returns the type that s names. It is the same pointer each time, and for a twin its class's.
+// asType returns the type that s names. It is the same pointer each time, and for a TypedDict its class's.
 func (s symbol) asType() *catalog.Type {
 	entry := s.kind()
-	if entry == catalog.TwinEntry {
-		s.name = strings.TrimSuffix(s.name, twinSuffix)
+	if entry == catalog.TypedDictEntry {
+		s.name = strings.TrimSuffix(s.name, typedDictSuffix)
 		if entry = s.kind(); entry != catalog.InputEntry {
 			return catalog.Any
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 )
 
-const twinSuffix = "Dict"
+const typedDictSuffix = "Dict"
 
 // headWindow covers the imports and __all__ of a file that holds one resource or function.
 const headWindow = 2 << 10
@@ -46,8 +46,8 @@ func conventionalKinds(file string, all []string) map[string]catalog.EntryKind {
 			kinds[name] = catalog.OutputEntry
 		case file == "_inputs":
 			kinds[name] = catalog.InputEntry
-			if class, ok := strings.CutSuffix(name, twinSuffix); ok && kinds[class] == catalog.InputEntry {
-				kinds[name] = catalog.TwinEntry
+			if class, ok := strings.CutSuffix(name, typedDictSuffix); ok && kinds[class] == catalog.InputEntry {
+				kinds[name] = catalog.TypedDictEntry
 			}
 		case len(all) == 2 && (all[0] == last+"Args" || all[0] == last+"InitArgs"):
 			kinds[all[0]], kinds[last] = catalog.InputEntry, catalog.ResourceEntry

@@ -73,7 +73,7 @@ func describe(m catalog.Member) string {
 	line := kindOf(m) + " " + catalog.QualifiedName(m) + facts("deprecated", d.Deprecated, "doc", d.Doc.Text())
 	switch m := m.(type) {
 	case *catalog.Object:
-		return line + facts("twin", m.Twin, "irregular", m.Irregular) + "\n" + describeProperties("", m)
+		return line + facts("twin", m.TypedDict, "irregular", m.Irregular) + "\n" + describeProperties("", m)
 	case *catalog.Resource:
 		return line + facts("token", m.Token, "params", paramNames(m.Params), "get", paramNames(m.Getter().Params)) + "\n" +
 			describeProperties("state ", m.Getter().State) + describeProperties("output ", m.Outputs)
@@ -116,7 +116,7 @@ func facts(pairs ...any) (text string) {
 var entryKinds = map[catalog.EntryKind]string{
 	catalog.ModuleEntry: "module", catalog.ResourceEntry: "resource", catalog.FunctionEntry: "function",
 	catalog.InputEntry: "input", catalog.OutputEntry: "output", catalog.EnumEntry: "enum",
-	catalog.TwinEntry: "twin", catalog.OpaqueEntry: "opaque",
+	catalog.TypedDictEntry: "twin", catalog.OpaqueEntry: "opaque",
 }
 
 func kindOf(m catalog.Member) string {
@@ -129,7 +129,7 @@ func kindOf(m catalog.Member) string {
 		return "function"
 	case *catalog.Enum:
 		return "enum"
-	case *catalog.Twin:
+	case *catalog.TypedDict:
 		return "twin"
 	case *catalog.Opaque:
 		return "opaque"

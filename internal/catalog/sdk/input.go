@@ -14,8 +14,8 @@ func (s *scanner) readInput(decl catalog.Decl, class *block) catalog.Member {
 		return nil // Pulumi makes a constructor from annotations, which only hand-written classes have.
 	}
 	o := &catalog.Object{Decl: decl, Role: catalog.Input}
-	if twin := s.defined(decl.Name+twinSuffix, catalog.TwinEntry); twin != nil {
-		o.Twin = twin.name
+	if typedDict := s.defined(decl.Name+typedDictSuffix, catalog.TypedDictEntry); typedDict != nil {
+		o.TypedDict = typedDict.name
 	}
 	getters := s.readGetters(o, class)
 	params := readParameters(o, init)

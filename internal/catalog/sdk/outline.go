@@ -159,8 +159,8 @@ func (o *outliner) definition(line words, class catalog.EntryKind, text string, 
 		o.open = o.open || c.text(1) == "__getattr__"
 	case class != catalog.OpaqueEntry:
 		b.kind = class
-	case c[2].is("( TypedDict ) :") && strings.HasSuffix(b.name, twinSuffix):
-		b.kind = catalog.TwinEntry
+	case c[2].is("( TypedDict ) :") && strings.HasSuffix(b.name, typedDictSuffix):
+		b.kind = catalog.TypedDictEntry
 	case c[2].is("( ETC , Enum ) :"):
 		b.kind = catalog.EnumEntry
 	case c[2].is("( pulumi . NAME ) :") && runs == always && strings.Contains(text, "_internal_init"):

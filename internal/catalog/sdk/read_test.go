@@ -80,7 +80,7 @@ func TestOnePointerForEachMember(t *testing.T) {
 		{door, lookup(p, "GateArgs")},
 		{door, lookup(p, "yard._inputs.DoorArgs")},
 		{door, file.Lookup("DoorArgs")},
-		{door, lookup(p, "yard.DoorArgsDict").(*catalog.Twin).Of},
+		{door, lookup(p, "yard.DoorArgsDict").(*catalog.TypedDict).Of},
 		{door, args.ByName("door").Type.Object()},
 		{lookup(p, "yard.outputs.Door"), shed.Outputs.ByName("door").Type.Object()},
 	} {

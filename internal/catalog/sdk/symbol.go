@@ -74,8 +74,8 @@ func (s symbol) member() catalog.Member {
 func (m *module) load(b *binding) catalog.Member {
 	return b.member.Get(func() (member catalog.Member) {
 		decl := catalog.Decl{Name: b.name, Module: m.home(b.name), Location: catalog.Location{Path: m.file.path, Offset: int(b.at)}}
-		if b.kind == catalog.TwinEntry {
-			member = m.readTwin(decl)
+		if b.kind == catalog.TypedDictEntry {
+			member = m.readTypedDict(decl)
 		} else if b.end > 0 {
 			m.scan(b.extent, func(s *scanner, def *block) {
 				decl.Doc = s.docs(def).summary
@@ -165,11 +165,11 @@ func (m *module) defined(name string, kind catalog.EntryKind) *binding {
 	return nil
 }
 
-func (m *module) readTwin(decl catalog.Decl) catalog.Member {
-	if b := m.defined(strings.TrimSuffix(decl.Name, twinSuffix), catalog.InputEntry); b != nil {
+func (m *module) readTypedDict(decl catalog.Decl) catalog.Member {
+	if b := m.defined(strings.TrimSuffix(decl.Name, typedDictSuffix), catalog.InputEntry); b != nil {
 		if of, ok := m.load(b).(*catalog.Object); ok {
 			decl.Doc = of.Doc
-			return &catalog.Twin{Decl: decl, Of: of}
+			return &catalog.TypedDict{Decl: decl, Of: of}
 		}
 	}
 	return nil

@@ -223,8 +223,8 @@ func (a annotationReader) readUnion(members []syntax.Expr) []TypeReference {
 // takesDictFor reports whether the type v accepts the dict that an instance of class becomes.
 func takesDictFor(v, class Value) bool {
 	if member, ok := v.(Member); ok {
-		twin, _ := member.Member.(*catalog.Twin)
-		return twin != nil && class == Member{twin.Of}
+		typedDict, _ := member.Member.(*catalog.TypedDict)
+		return typedDict != nil && class == Member{typedDict.Of}
 	}
 	name := genericName(v)
 	return name == "dict" || name == "mapping" || name == "any"
@@ -275,8 +275,8 @@ func (p *Program) annotationType(annotation syntax.Expr) *catalog.Type {
 	for _, m := range p.TypeReferences(annotation) {
 		member, _ := m.Value.(Member)
 		o, _ := member.Member.(*catalog.Object)
-		if twin, ok := member.Member.(*catalog.Twin); ok {
-			o = twin.Of
+		if typedDict, ok := member.Member.(*catalog.TypedDict); ok {
+			o = typedDict.Of
 		}
 		if o != nil && IsArgsClass(o) {
 			if t := typeAt(m.Path, o); t != nil {

@@ -226,7 +226,7 @@ func (ev *evaluator) withOutsideStores(o *object, name string, vals set) set {
 // attributesOf returns o.__dict__.
 func (ev *evaluator) attributesOf(o *object, at syntax.Node) *object {
 	if o.attributes == nil {
-		o.attributes = &object{storage: o.storage, kind: dictKind, view: implicit{at, "attributes", dictKind}, at: at, file: ev.frame.file, attributeOwner: o}
+		o.attributes = &object{cells: o.cells, kind: dictKind, view: implicit{at, "attributes", dictKind}, at: at, file: ev.frame.file, attributeOwner: o}
 		o.shares = true
 	}
 	return o.attributes
@@ -266,8 +266,8 @@ func (ev *evaluator) setObjectAttribute(o *object, it item, at syntax.Node) {
 		return
 	case o.kind == moduleKind && it.keyed && o.module.Source != nil:
 		if sym := o.module.Source.Globals().Symbols[it.key]; sym != nil && len(sym.Binds) > 0 {
-			ev.hold(Holder{Variable, sym.Binds[0], sym.Name}, it.vals, sym.Annotations...)
-			ev.noteHeld(o.file, Holder{Variable, sym.Binds[0], sym.Name}, it.vals)
+			ev.hold(Storage{Variable, sym.Binds[0], sym.Name}, it.vals, sym.Annotations...)
+			ev.noteHeld(o.file, Storage{Variable, sym.Binds[0], sym.Name}, it.vals)
 		}
 	}
 	ev.put(o, it, false)

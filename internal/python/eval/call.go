@@ -213,7 +213,7 @@ func (ev *evaluator) callMember(m catalog.Member, c call) set {
 		return ev.newResource(m, false, c)
 	case *catalog.Function:
 		return ev.invoke(m, c)
-	case *catalog.Twin:
+	case *catalog.TypedDict:
 		return ev.newDict(c)
 	case *catalog.Object:
 		if IsArgsClass(m) {

@@ -249,7 +249,7 @@ func (ev *evaluator) construct(o *object, c call) set {
 	switch {
 	case k.typedDict:
 		made := ev.newDict(c)
-		ev.hold(Holder{Kind: Typed, Node: k.def}, made)
+		ev.hold(Storage{Kind: Typed, Node: k.def}, made)
 		return made
 	case k.enum:
 		return orUnknown(valuesOf(ev.members(k)))

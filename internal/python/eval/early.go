@@ -34,7 +34,7 @@ func (ev *evaluator) readsEarly(vals set, at syntax.Node) {
 }
 
 // mayChange reports whether s can be changed after the read.
-func (r earlyRead) mayChange(s *storage) bool {
+func (r earlyRead) mayChange(s *cells) bool {
 	return s.touchedAt > r.time || s.own.born < r.round && s.touchedAt > r.loopStart ||
 		slices.ContainsFunc(s.entries, func(e *entry) bool { return e.volatile })
 }
@@ -47,12 +47,12 @@ func (ev *evaluator) checkEarlyReads() {
 			for _, v := range vals {
 				o, ok := v.(*object)
 				if !ok || !o.kind.isContainer() || o.kind == outputKind {
-					changed = changed || (IsUnknown(v) || v == Plain{}) && mayBeContainer(t) && r.mayChange(ev.outside.storage)
+					changed = changed || (IsUnknown(v) || v == Plain{}) && mayBeContainer(t) && r.mayChange(ev.outside.cells)
 					continue
 				}
 				if _, seen := changes[o]; !seen {
 					ev.step(r.at)
-					changes[o] = o.kind != tupleKind && (r.mayChange(o.storage) || o.escapedBy.Node != nil && o.escapedBy.Kind != UseExported)
+					changes[o] = o.kind != tupleKind && (r.mayChange(o.cells) || o.escapedBy.Node != nil && o.escapedBy.Kind != UseExported)
 					for _, e := range o.entries {
 						changes[o] = visit(e.ever(), entryType(o, e, t)) || changes[o]
 					}

@@ -20,7 +20,7 @@ type facts struct {
 	values    memo.Value[[]valueFacts]    // by serial
 	occasions memo.Value[map[int32][]set] // of the nodes that have several values
 	objects   memo.Value[map[Value]*objectFacts]
-	held      memo.Value[map[Holder]set]
+	held      memo.Value[map[Storage]set]
 }
 
 type valueFacts struct {
@@ -31,7 +31,7 @@ type valueFacts struct {
 
 type objectFacts struct {
 	uses     []Use
-	holders  []holding
+	storages []holding
 	parts    []partNote
 	owners   []ownerNote
 	arrivals []arrivalNote
@@ -112,9 +112,9 @@ func (f *facts) mergeOccasions() map[int32][]set {
 	return occasions
 }
 
-func (f *facts) mergeHeld() map[Holder]set {
-	held := map[Holder]set{}
-	eachOnce(f.logs, func(l *log) []heldNote { return l.held }, func(n heldNote) { held[n.Holder] = append(held[n.Holder], n.value) })
+func (f *facts) mergeHeld() map[Storage]set {
+	held := map[Storage]set{}
+	eachOnce(f.logs, func(l *log) []heldNote { return l.held }, func(n heldNote) { held[n.Storage] = append(held[n.Storage], n.value) })
 	return held
 }
 
@@ -176,7 +176,7 @@ func (f *facts) mergeObjects() map[Value]*objectFacts {
 		return objects[v]
 	}
 	eachOnce(f.logs, func(l *log) []useNote { return l.uses }, func(n useNote) { of(n.of).uses = append(of(n.of).uses, n.Use) })
-	eachOnce(f.logs, func(l *log) []holdNote { return l.holds }, func(n holdNote) { of(n.of).holders = append(of(n.of).holders, n.holding) })
+	eachOnce(f.logs, func(l *log) []holdNote { return l.holds }, func(n holdNote) { of(n.of).storages = append(of(n.of).storages, n.holding) })
 	eachOnce(f.logs, func(l *log) []partNote { return l.parts }, func(n partNote) { of(n.container).parts = append(of(n.container).parts, n) })
 	eachOnce(f.logs, func(l *log) []ownerNote { return l.owners }, func(n ownerNote) { of(n.part).owners = append(of(n.part).owners, n) })
 	for _, l := range f.logs {

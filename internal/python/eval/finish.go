@@ -95,7 +95,7 @@ func (o *object) mixesKeys() bool {
 	})
 }
 
-// logObjects logs the uses of every container, and the contents and holders of those that have to do with an SDK.
+// logObjects logs the uses of every container, and the contents and storages of those that have to do with an SDK.
 func (ev *evaluator) logObjects() {
 	var relevant []*object
 	add := func(o *object) {
@@ -133,7 +133,7 @@ func (ev *evaluator) logObjects() {
 
 func (ev *evaluator) logObject(o *object, logged map[partNote]bool) {
 	l := o.file.log
-	for _, h := range o.holders {
+	for _, h := range o.storages {
 		l.holds = appendNew(l.holds, holdNote{o.view, h})
 	}
 	for _, p := range o.parents {

@@ -9,17 +9,17 @@ import (
 
 // Flow is everything that can happen to a value. Its fields must not be changed.
 type Flow struct {
-	Sinks    []Sink    // where it is handed to an SDK
-	Escapes  []Use     // every other use, but for tests against None
-	Carriers []Carrier // the variables, parameters, results and attributes that it passes through
+	Sinks   []Sink     // where it is handed to an SDK
+	Escapes []Use      // every other use, but for tests against None
+	Steps   []FlowStep // the variables, parameters, results and attributes that it passes through
 
 	inArgs []Sink // its places in the Args objects that it is put in
 }
 
-// Carrier is a Holder that a value passes through.
-type Carrier struct {
-	Holder
-	Path  *Step // where the value lies in what the holder has
+// FlowStep is a Storage that a value passes through.
+type FlowStep struct {
+	Storage
+	Path  *Step // where the value lies in what the storage has
 	First bool  // the value comes straight from where it is written
 }
 
@@ -125,7 +125,7 @@ func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step,
 	if r.strict && len(flow.Sinks) == 0 && r.IsDict(v) {
 		return flow // no rewrite concerns it
 	}
-	if !r.addCarriers(flow, object, v, inner) {
+	if !r.addSteps(flow, object, v, inner) {
 		gaveUp = madeAt(v)
 	}
 	if gaveUp != nil {
@@ -137,14 +137,14 @@ func (r *Resolver) flowOf(object func(Value) *objectFacts, v Value, inner *Step,
 // maxWaysUp is how many different containers around one value are followed.
 const maxWaysUp = 100_000
 
-// addCarriers goes up through the containers around v, and reports whether it has come to the end.
-func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Value, inner *Step) bool {
+// addSteps goes up through the containers around v, and reports whether it has come to the end.
+func (r *Resolver) addSteps(flow *Flow, object func(Value) *objectFacts, v Value, inner *Step) bool {
 	type way struct {
 		container Value
 		shape     string
 		direct    bool
 	}
-	seen, carried, around := map[way]bool{}, map[way]map[Holder]bool{}, map[Value]bool{}
+	seen, carried, around := map[way]bool{}, map[way]map[Storage]bool{}, map[Value]bool{}
 	complete := true
 	var climb func(v Value, path *Step, direct bool)
 	climb = func(v Value, path *Step, direct bool) {
@@ -157,13 +157,13 @@ func (r *Resolver) addCarriers(flow *Flow, object func(Value) *objectFacts, v Va
 		}
 		seen[here], around[v] = true, true
 		defer delete(around, v)
-		for _, h := range object(v).holders {
+		for _, h := range object(v).storages {
 			key := way{nil, here.shape, direct && h.first}
 			if carried[key] == nil {
-				carried[key] = map[Holder]bool{}
+				carried[key] = map[Storage]bool{}
 			}
-			if !carried[key][h.Holder] {
-				carried[key][h.Holder], flow.Carriers = true, append(flow.Carriers, Carrier{h.Holder, path, key.direct})
+			if !carried[key][h.Storage] {
+				carried[key][h.Storage], flow.Steps = true, append(flow.Steps, FlowStep{h.Storage, path, key.direct})
 			}
 		}
 		for _, owner := range object(v).owners {
@@ -259,7 +259,7 @@ func (r *Resolver) Expected(e syntax.Expr) []Sink {
 	}
 	// Its own file is evaluated first, since others can see it only through a function's result or a name.
 	flow := r.trace(e, []job{{kind: runWhole, source: r.SourceOf(e)}})
-	if len(flow.Sinks) == 0 && !r.standsAlone(r.SourceOf(e)) && slices.ContainsFunc(flow.Carriers, func(c Carrier) bool {
+	if len(flow.Sinks) == 0 && !r.standsAlone(r.SourceOf(e)) && slices.ContainsFunc(flow.Steps, func(c FlowStep) bool {
 		return c.Kind != Variable || r.SourceOf(c.Node).Binding(c.Node).TopLevel
 	}) {
 		flow = r.Flow(e)
@@ -274,8 +274,8 @@ func (r *Resolver) expectedBy(flow *Flow) (places []Sink) {
 	if len(flow.inArgs) > 0 {
 		return flow.inArgs
 	}
-	for _, c := range flow.Carriers {
-		for _, annotation := range r.Annotations(c.Holder) {
+	for _, c := range flow.Steps {
+		for _, annotation := range r.Annotations(c.Storage) {
 			if t := r.annotationType(annotation); t != nil {
 				places = r.descend(places, Sink{Type: t, Annotation: true}, c.Path)
 			}

@@ -29,8 +29,8 @@ func (ev *evaluator) newFrame(n syntax.Node, scope *index.Scope, f *file, parent
 	made := &frame{scope: scope, file: f, parent: parent, vars: make([]*cell, len(scope.Variables)), born: ev.tick(), dead: ev.dead}
 	for _, sym := range scope.Variables {
 		if sym.Captured && scope.Parent != nil {
-			made.shared = &object{storage: &storage{multiple: ev.summaries != nil}}
-			made.shared.own = cell{content: content{flags: alive}, owner: made.shared.storage, born: made.born}
+			made.shared = &object{cells: &cells{multiple: ev.summaries != nil}}
+			made.shared.own = cell{content: content{flags: alive}, owner: made.shared.cells, born: made.born}
 			ev.repeats(&made.shared.multiple)
 			break
 		}
@@ -55,7 +55,7 @@ func (ev *evaluator) variable(sym *index.Symbol) *cell {
 	case sym.Scope.Parent == nil:
 		c = &ev.entryAt(f.shared, sym.Name).cell
 	case sym.Captured:
-		c.owner = f.shared.storage
+		c.owner = f.shared.cells
 	default:
 		c.local = sym.Scope != f.scope || !sym.Lazy
 	}
@@ -132,7 +132,7 @@ func (ev *evaluator) bind(n syntax.Node, vals set) {
 	case *syntax.Name, *syntax.Param, *syntax.Alias:
 		ev.record(n, vals)
 		if len(sym.Binds) > 0 && !sym.Scope.IsClass() && !ev.isSecondName(sym, vals) {
-			ev.hold(Holder{Variable, sym.Binds[0], sym.Name}, vals, sym.Annotations...)
+			ev.hold(Storage{Variable, sym.Binds[0], sym.Name}, vals, sym.Annotations...)
 		}
 	}
 	c := ev.variable(sym)

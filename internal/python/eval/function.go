@@ -260,9 +260,9 @@ func (ev *evaluator) body(fn syntax.Node) set {
 
 func (ev *evaluator) holdResult(f *function, vals set) {
 	if def, ok := f.def.(*syntax.FuncDef); ok && def.Returns != nil {
-		ev.hold(Holder{Kind: Result, Node: def}, vals, def.Returns)
+		ev.hold(Storage{Kind: Result, Node: def}, vals, def.Returns)
 	} else {
-		ev.hold(Holder{Kind: Result, Node: f.def}, vals)
+		ev.hold(Storage{Kind: Result, Node: f.def}, vals)
 	}
 }
 

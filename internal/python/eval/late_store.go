@@ -36,7 +36,7 @@ func (ev *evaluator) noteTaskStore(c *cell, vals set) {
 
 // isLateForOthers reports whether a task is running again, and c belongs to an object of the rest of the program.
 func (ev *evaluator) isLateForOthers(c *cell) bool {
-	if !ev.isLate(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.storage || ev.dead > 0 {
+	if !ev.isLate(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.cells || ev.dead > 0 {
 		return false
 	}
 	return c.born <= ev.task.start || ev.task.firstEnd < c.born && c.born <= ev.task.programEnd

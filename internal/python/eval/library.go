@@ -226,14 +226,14 @@ func (ev *evaluator) anyAttribute(owner, name Value, at syntax.Node) set {
 		ev.job.deployment.noteLookup(ev, owner)
 		return union(unknown, ev.storedOutside(anyAttribute))
 	}
-	holders := []Value{o}
+	storages := []Value{o}
 	if o.class != nil {
-		holders = append(holders, o.class.mro...)
+		storages = append(storages, o.class.mro...)
 	}
 	var names set
-	for _, v := range holders {
-		if holder, ok := v.(*object); ok {
-			for _, it := range ev.items(holder) {
+	for _, v := range storages {
+		if storage, ok := v.(*object); ok {
+			for _, it := range ev.items(storage) {
 				if !isDunder(it.key) && (!it.keyed || mayBeKey(set{name}, it.key)) {
 					names = append(names, str(it.key, nil)...)
 				}

@@ -82,7 +82,7 @@ type (
 		trail *trail
 	}
 	heldNote struct {
-		Holder
+		Storage
 		value Value
 	}
 	optionsNote struct {
@@ -93,7 +93,7 @@ type (
 )
 
 type holding struct {
-	Holder
+	Storage
 	first bool
 }
 
@@ -224,14 +224,14 @@ func appendNew[T comparable](list []T, item T) []T {
 }
 
 // hold notes that a variable, a result or an attribute has vals.
-func (ev *evaluator) hold(h Holder, vals set, annotations ...syntax.Expr) {
+func (ev *evaluator) hold(h Storage, vals set, annotations ...syntax.Expr) {
 	for _, v := range vals {
 		o, ok := v.(*object)
 		if !ok || !o.kind.isContainer() {
 			continue
 		}
 		if !ev.silent && ev.floor == 0 {
-			o.holders = appendNew(o.holders, holding{h, !o.held})
+			o.storages = appendNew(o.storages, holding{h, !o.held})
 			ev.register(o)
 			for _, annotation := range annotations {
 				if t := ev.program.annotationType(annotation); t != nil && o.kind <= dictKind && !o.typed && !o.declared {
@@ -262,15 +262,15 @@ func (ev *evaluator) holdField(o *object, name string, vals set) {
 	}
 	for _, k := range owners {
 		if k.def != nil {
-			h := Holder{Field, k.def, name}
+			h := Storage{Field, k.def, name}
 			ev.hold(h, vals, k.annotations[name]...)
 			ev.noteHeld(k.object.file, h, vals)
 		}
 	}
 }
 
-// noteHeld records the values of a holder in f that no node of f has.
-func (ev *evaluator) noteHeld(f *file, h Holder, vals set) {
+// noteHeld records the values of a storage in f that no node of f has.
+func (ev *evaluator) noteHeld(f *file, h Storage, vals set) {
 	if !ev.silent && ev.floor == 0 {
 		for _, v := range vals {
 			f.log.held = appendNew(f.log.held, heldNote{h, viewOf(v)})

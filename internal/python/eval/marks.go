@@ -29,18 +29,18 @@ const derived = anyText + MarkStart + anyText + MarkEnd + anyText
 type Marking struct {
 	// Models have the marks in their strings.
 	Models []*model.Program
-	// Carriers are the expressions whose value has the text, in the order of evaluation.
-	Carriers []*MarkCarrier
+	// Steps are the expressions whose value has the text, in the order of evaluation.
+	Steps []*MarkFlowStep
 	// Escapes are where the text is handed to code that is not evaluated.
 	Escapes []Use
 	// Identities read the URN of a resource, or a part of it, that has the text.
 	Identities []*syntax.Attribute
 
-	byExpr map[syntax.Expr]*MarkCarrier
+	byExpr map[syntax.Expr]*MarkFlowStep
 }
 
-// MarkCarrier is an expression whose value has the text of a marked literal.
-type MarkCarrier struct {
+// MarkFlowStep is an expression whose value has the text of a marked literal.
+type MarkFlowStep struct {
 	Expr syntax.Expr
 	// Texts are the marked strings that it can be, and Inside says that it can be an object that holds one.
 	Texts  []*model.Value
@@ -53,8 +53,8 @@ type MarkCarrier struct {
 	texts []string
 }
 
-// Carrier returns what is known of e, or nil if it never has the text.
-func (m *Marking) Carrier(e syntax.Expr) *MarkCarrier { return m.byExpr[e] }
+// FlowStep returns what is known of e, or nil if it never has the text.
+func (m *Marking) FlowStep(e syntax.Expr) *MarkFlowStep { return m.byExpr[e] }
 
 // Mark evaluates the programs that contain a literal again, with marks around its text. Unless p is a
 // preview, that includes what the users of an installable package can do.
@@ -70,14 +70,14 @@ func (p *Program) Mark(literal *syntax.Str) *Marking {
 		}
 		results := make([]*evaluation, len(jobs))
 		parallel.For(len(jobs), func(i int) {
-			jobs[i].marks = &marks{literal: literal, Marking: Marking{byExpr: map[syntax.Expr]*MarkCarrier{}}, last: map[syntax.Expr]bool{}, unmarked: map[syntax.Expr]bool{}}
+			jobs[i].marks = &marks{literal: literal, Marking: Marking{byExpr: map[syntax.Expr]*MarkFlowStep{}}, last: map[syntax.Expr]bool{}, unmarked: map[syntax.Expr]bool{}}
 			results[i] = p.evaluate(jobs[i])
 		})
-		all := &Marking{byExpr: map[syntax.Expr]*MarkCarrier{}}
+		all := &Marking{byExpr: map[syntax.Expr]*MarkFlowStep{}}
 		for i, j := range jobs {
 			all.add(j.marks, results[i])
 		}
-		for _, c := range all.Carriers {
+		for _, c := range all.Steps {
 			c.Unmarked = slices.ContainsFunc(jobs, func(j job) bool { return j.marks.unmarked[c.Expr] })
 			for _, text := range c.texts {
 				c.Texts = append(c.Texts, new(snapshot).scalar(scalar{kind: model.String, text: text}))
@@ -88,27 +88,27 @@ func (p *Program) Mark(literal *syntax.Str) *Marking {
 }
 
 func (m *Marking) add(job *marks, result *evaluation) {
-	if len(job.Carriers) == 0 && result.gaveUp == nil {
+	if len(job.Steps) == 0 && result.gaveUp == nil {
 		return // it does not come by the literal
 	}
 	m.Models = append(m.Models, result.model, result.partial)
 	m.Escapes, m.Identities = append(m.Escapes, job.Escapes...), append(m.Identities, job.Identities...)
-	for _, c := range job.Carriers {
-		merged := m.carrier(c.Expr)
+	for _, c := range job.Steps {
+		merged := m.flowStep(c.Expr)
 		merged.Inside, merged.Keyed = merged.Inside || c.Inside, merged.Keyed || c.Keyed
 		merged.addTexts(c.texts...)
 	}
 }
 
-func (m *Marking) carrier(e syntax.Expr) *MarkCarrier {
+func (m *Marking) flowStep(e syntax.Expr) *MarkFlowStep {
 	if m.byExpr[e] == nil {
-		m.byExpr[e] = &MarkCarrier{Expr: e}
-		m.Carriers = append(m.Carriers, m.byExpr[e])
+		m.byExpr[e] = &MarkFlowStep{Expr: e}
+		m.Steps = append(m.Steps, m.byExpr[e])
 	}
 	return m.byExpr[e]
 }
 
-func (c *MarkCarrier) addTexts(texts ...string) {
+func (c *MarkFlowStep) addTexts(texts ...string) {
 	for _, text := range texts {
 		if len(c.texts) < maxTexts && !slices.Contains(c.texts, text) {
 			c.texts = append(c.texts, text)
@@ -159,9 +159,9 @@ func (ev *evaluator) noteMarks(e syntax.Expr, vals set) set {
 		switch o, isObject := v.(*object); {
 		case isMarked(v):
 			m.last[e] = true
-			m.carrier(e).addTexts(v.(scalar).text)
-		case isObject && len(m.Carriers) > 0 && ev.holdsMark(o, map[*object]bool{}):
-			c := m.carrier(e)
+			m.flowStep(e).addTexts(v.(scalar).text)
+		case isObject && len(m.Steps) > 0 && ev.holdsMark(o, map[*object]bool{}):
+			c := m.flowStep(e)
 			c.Inside = true
 			c.Keyed = c.Keyed || o.kind == dictKind && slices.ContainsFunc(ev.items(o), hasMarkedKey)
 		case !isNone(v):
@@ -280,7 +280,7 @@ func IsMarked(v *model.Value) bool {
 
 // escapeMarks notes that vals, with what is in them, are lost from sight.
 func (ev *evaluator) escapeMarks(vals set, u Use) {
-	if m := ev.job.marks; m != nil && len(m.Carriers) > 0 && slices.ContainsFunc(vals, func(v Value) bool {
+	if m := ev.job.marks; m != nil && len(m.Steps) > 0 && slices.ContainsFunc(vals, func(v Value) bool {
 		o, ok := v.(*object)
 		return isMarked(v) || ok && ev.holdsMark(o, map[*object]bool{})
 	}) {

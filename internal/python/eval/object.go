@@ -35,7 +35,7 @@ func (k kind) isContainer() bool { return k <= tracerKind }
 // object is something with an identity. Each evaluation of an expression makes a new one, except where
 // a fixed point is sought; there one object stands for all that a place makes on one call path.
 type object struct {
-	*storage
+	*cells
 	kind kind
 	view Value
 	at   syntax.Node
@@ -68,7 +68,7 @@ type object struct {
 // history is what has been done with an object, whichever version it was done in.
 type history struct {
 	uses     []Use
-	holders  []holding
+	storages []holding
 	parents  []parent
 	deepUses uint32 // the kinds that have been handed down from it
 
@@ -108,11 +108,11 @@ func (ev *evaluator) allocate(k kind, view Value, at syntax.Node) (o *object, fr
 	if fresh = o == nil; fresh {
 		both := &struct {
 			object
-			storage storage
+			cells cells
 		}{}
 		o = &both.object
-		*o = object{storage: &both.storage, kind: k, view: view, at: at, file: cmp.Or(ev.fileAt(at), ev.frame.file), original: true}
-		o.own.owner, o.own.born, o.sequence, o.dead = o.storage, ev.tick(), k.isSequence(), ev.dead > 0
+		*o = object{cells: &both.cells, kind: k, view: view, at: at, file: cmp.Or(ev.fileAt(at), ev.frame.file), original: true}
+		o.own.owner, o.own.born, o.sequence, o.dead = o.cells, ev.tick(), k.isSequence(), ev.dead > 0
 		if ev.summaries != nil {
 			o.multiple, ev.summaries.objects[key] = true, o
 		}

@@ -243,7 +243,7 @@ func (s *snapshot) addArgsFields(args *model.Value, o *object) {
 			s.addField(args, item{e.slot, v.vals, !v.present()})
 		}
 	}
-	s.depend(o.storage, &o.shape)
+	s.depend(o.cells, &o.shape)
 }
 
 func (s *snapshot) addField(v *model.Value, it item) {

@@ -36,7 +36,7 @@ func (c content) exceeds(old content) bool {
 
 type cell struct {
 	content
-	owner   *storage // nil for a local variable
+	owner   *cells // nil for a local variable
 	history *change
 	watcher *task
 

@@ -28,7 +28,7 @@ func (ev *evaluator) storeOutside(at syntax.Node, where slot, vals set) {
 func (ev *evaluator) storedOutside(key string) set {
 	var found set
 	if ev.loop != nil || ev.task != nil {
-		ev.depend(ev.outside.storage, &ev.outside.shape)
+		ev.depend(ev.outside.cells, &ev.outside.shape)
 	}
 	for _, e := range ev.outside.entries {
 		isAttribute := strings.HasPrefix(key, anyAttribute)

@@ -119,9 +119,9 @@ func (ev *evaluator) runLeftovers() {
 	if ev.policy.test {
 		return
 	}
-	holders := ev.holdersOfArgs()
+	storages := ev.containersOfArgs()
 	for _, self := range ev.instances {
-		if !holders[self.storage] {
+		if !storages[self.cells] {
 			continue
 		}
 		ev.eachMethod(self, func(name string, f *object) {
@@ -140,14 +140,14 @@ func (ev *evaluator) runLeftovers() {
 	}
 }
 
-// holdersOfArgs returns all that has an Args object in it, at any depth.
-func (ev *evaluator) holdersOfArgs() map[*storage]bool {
-	found := map[*storage]bool{}
+// containersOfArgs returns all that has an Args object in it, at any depth.
+func (ev *evaluator) containersOfArgs() map[*cells]bool {
+	found := map[*cells]bool{}
 	queue := slices.DeleteFunc(slices.Clone(ev.containers), func(o *object) bool { return o.kind != argsKind })
 	for ; len(queue) > 0; queue = queue[1:] {
 		for _, p := range queue[0].parents {
-			if !found[p.object.storage] {
-				found[p.object.storage], queue = true, append(queue, p.object)
+			if !found[p.object.cells] {
+				found[p.object.cells], queue = true, append(queue, p.object)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -16,7 +17,7 @@ func (p *pass) checkComponentAttribute(e *syntax.Attribute) {
 	component, ok := p.r.Value(e.Value).(eval.UserInstance)
 	name := e.Attr.Text
 	isSlip := ok && len(nearCoreNames(name, []string{"register_outputs"})) > 0
-	if !ok || !isSlip && !all(p.r.Values(e), eval.IsUnknown) || !p.r.IsComponent(component.Def) || !p.isPlainClass(component.Def, "ComponentResource") ||
+	if !ok || !isSlip && !lists.All(p.r.Values(e), eval.IsUnknown) || !p.r.IsComponent(component.Def) || !p.isPlainClass(component.Def, "ComponentResource") ||
 		p.isTypeTested(e.Value) || p.IsExpectedToFail(e, name) {
 		return
 	}

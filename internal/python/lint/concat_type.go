@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -82,7 +83,7 @@ func (p *pass) isNumber(e syntax.Expr) bool {
 			return slices.Contains([]string{"Config.require_int", "Config.require_float", "Config.get_int", "Config.get_float"}, f.Name) && len(call.Args) == 1
 		}
 	}
-	return all(p.r.Values(e), func(v eval.Value) bool { return otherThanText(v) == aNumber })
+	return lists.All(p.r.Values(e), func(v eval.Value) bool { return otherThanText(v) == aNumber })
 }
 
 // isPrimary reports whether a dot after e applies to all of it.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
@@ -164,7 +165,7 @@ func (p *pass) otherThanMapping(v eval.Value) string {
 
 // isPlainClass reports whether def has only what its class statements give it, and the named bases.
 func (p *pass) isPlainClass(def *syntax.ClassDef, bases ...string) bool {
-	return all(p.r.Bases(def), func(base eval.Value) bool {
+	return lists.All(p.r.Bases(def), func(base eval.Value) bool {
 		switch base := base.(type) {
 		case eval.UserClass:
 			return !slices.ContainsFunc(base.Def.Decorators, func(d syntax.Expr) bool {
@@ -194,7 +195,7 @@ func droppedOptions(p *pass) {
 		if given != nil && (len(reads) > 0 && !syntax.IsNone(given) || p.r.Source().Binding(param).Exposed) {
 			continue
 		}
-		isGiven := slices.ContainsFunc(p.r.Held(eval.Holder{Kind: eval.Variable, Node: param, Name: param.Name.Text}), isOptions)
+		isGiven := slices.ContainsFunc(p.r.Held(eval.Storage{Kind: eval.Variable, Node: param, Name: param.Name.Text}), isOptions)
 		class := syntax.ClassOf(call.init).Name.Text
 		if props, _ := syntax.Argument(call.Call, call.props, "").(*syntax.Name); props != nil && slices.Contains(reads, props) {
 			if p.occasion(props, isOptions) == nil { // else it is an invalid-component

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -31,7 +32,7 @@ func (p *pass) eachCoreCall(visit func(call *syntax.Call, name string, s core.Si
 }
 
 func (p *pass) isMadeInSight(e syntax.Expr) bool {
-	return all(p.r.Values(e), func(v eval.Value) bool { made, _ := v.(eval.CoreInstance); return made.Call != nil })
+	return lists.All(p.r.Values(e), func(v eval.Value) bool { made, _ := v.(eval.CoreInstance); return made.Call != nil })
 }
 
 // surplusCoreArguments finds config.require("size", default=1) and reference.get_output("id", "").

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -39,7 +40,7 @@ func invalidCallbacks(p *pass) {
 		if g, ok := p.gathered(call); ok && g.count > 0 && len(g.keys) > 0 {
 			p.report(call.Func.Range(), "Output.all takes positional arguments or keywords, and raises for both at once.")
 		}
-		if arg := syntax.Argument(call, 0, "func"); arg != nil && p.appliedTo(call) != nil && all(p.r.Values(arg), isNoFunction) {
+		if arg := syntax.Argument(call, 0, "func"); arg != nil && p.appliedTo(call) != nil && lists.All(p.r.Values(arg), isNoFunction) {
 			p.report(arg.Range(), "apply takes a function, and this is a value, so it raises once the Output is known.")
 		}
 	}
@@ -115,7 +116,7 @@ func (p *pass) reportSurplus(c callback, required []*syntax.Param, g gathering, 
 		f.Message += " Output.all gives one list."
 	} else {
 		f.Message += " Output.all gives one dict."
-		stars, fits = "**", len(g.keys) == len(required) && all(required, func(param *syntax.Param) bool { return slices.Contains(g.keys, param.Name.Text) })
+		stars, fits = "**", len(g.keys) == len(required) && lists.All(required, func(param *syntax.Param) bool { return slices.Contains(g.keys, param.Name.Text) })
 	}
 	if root := syntax.RootName(c.arg); fits && root != nil && root.Text != "values" {
 		offer(f, "Spread the values", insert(c.arg.Range().Start, "lambda values: "), insert(c.arg.Range().End, "("+stars+"values)"))
@@ -157,7 +158,7 @@ func (p *pass) madeBy(e syntax.Expr) *syntax.Call {
 // take items from it, so that it neither changes nor tests it, and must get nothing else from another caller.
 func (p *pass) checkGatheredReads(param *syntax.Param, g gathering) {
 	binding := p.r.Source().Binding(param)
-	if len(binding.Binds) != 1 || g.count > 0 && len(g.keys) > 0 || !all(binding.Reads, takesItems) {
+	if len(binding.Binds) != 1 || g.count > 0 && len(g.keys) > 0 || !lists.All(binding.Reads, takesItems) {
 		return
 	}
 	for _, read := range binding.Reads {

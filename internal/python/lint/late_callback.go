@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -49,7 +50,7 @@ func (p *pass) checkCaptures(c callback) {
 	params, defaults := syntax.ParamsOf(c.Def), ""
 	for _, name := range captured {
 		// A default is evaluated where the function is made.
-		if !all(p.r.Source().Binding(name).Binds, func(bind syntax.Node) bool { return isSetBefore(bind, c.Def) || !encloses(p.loopOf(c.apply), bind) }) {
+		if !lists.All(p.r.Source().Binding(name).Binds, func(bind syntax.Node) bool { return isSetBefore(bind, c.Def) || !encloses(p.loopOf(c.apply), bind) }) {
 			return
 		}
 		defaults += ", " + name.Text + "=" + name.Text

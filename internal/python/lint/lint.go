@@ -105,8 +105,3 @@ func replace(s text.Span, with string) text.Edit { return text.Edit{Span: s, Tex
 func insert(offset int, text string) text.Edit { return replace(span(offset, offset), text) }
 
 func span(start, end int) text.Span { return text.Span{Start: start, End: end} }
-
-// all reports whether list has elements and each passes the test.
-func all[T any](list []T, test func(T) bool) bool {
-	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
-}

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/migrate"
@@ -29,7 +30,7 @@ func (p *pass) addModelFindings(o Options) {
 		}
 		spelled := spell.Finding(f)
 		if len(spelled.Fixes) > 0 && spelled.Fixes[0].Safe {
-			spelled.Fixes[0].Safe = all(f.Fixes[0].Changes, p.goesUnnoticed)
+			spelled.Fixes[0].Safe = lists.All(f.Fixes[0].Changes, p.goesUnnoticed)
 		}
 		p.findings = append(p.findings, spelled)
 	}
@@ -51,13 +52,13 @@ func (p *pass) isUnfinished(f rules.Finding) bool {
 	if len(p.tree.Errors) == 0 {
 		return false
 	}
-	if dict := spell.Expr(f.At); f.Rule == rules.MissingRequired && p.r.IsDict(eval.Literal{Expr: dict}) && len(p.r.Flow(dict).Carriers) > 0 {
+	if dict := spell.Expr(f.At); f.Rule == rules.MissingRequired && p.r.IsDict(eval.Literal{Expr: dict}) && len(p.r.Flow(dict).Steps) > 0 {
 		return true
 	}
 	if _, isText := spell.Expr(f.At).(*syntax.Str); !isText && (f.Rule == rules.WrongType || f.Rule == rules.ResourceName) {
 		return true // a half-typed call or class may hand the value to the wrong parameter
 	}
-	return all(f.Related, func(related rules.Related) bool { return related.At.Path == f.At.Path && p.isBroken(related.At.Span) })
+	return lists.All(f.Related, func(related rules.Related) bool { return related.At.Path == f.At.Path && p.isBroken(related.At.Span) })
 }
 
 // goesUnnoticed reports whether a change that keeps the requests is also lost on the rest of the program.
@@ -76,7 +77,7 @@ func (p *pass) goesUnnoticed(change rules.Change) bool {
 		key, _ := p.r.StringValue(other.Key)
 		return other.Start > item.Start && key == removal.Field.Key
 	})
-	return (isConst || isText) && hasPlainKey && len(p.r.Flow(dict).Escapes) == 0 && all(p.r.Expected(dict), func(place eval.Sink) bool {
+	return (isConst || isText) && hasPlainKey && len(p.r.Flow(dict).Escapes) == 0 && lists.All(p.r.Expected(dict), func(place eval.Sink) bool {
 		return place.Translated && place.Type.Object() != nil || isRepeated && !place.Provider
 	})
 }

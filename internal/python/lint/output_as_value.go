@@ -7,6 +7,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -176,7 +177,7 @@ func (p *pass) checkComparison(op string, left, right syntax.Expr) {
 		case p.refuseOutput(right, quoted(op)):
 		case p.isString(right):
 			p.refuseOutput(left, quoted(op))
-		case p.getsOutput(left) && all(p.members(right), p.isConstant):
+		case p.getsOutput(left) && lists.All(p.members(right), p.isConstant):
 			p.checkEquality(op == "in", left, p.members(right)[0])
 		}
 	default:
@@ -187,14 +188,14 @@ func (p *pass) checkComparison(op string, left, right syntax.Expr) {
 // isStackOutput recognises the result of get_output, which resolves to None for an output that is not there.
 func (p *pass) isStackOutput(e syntax.Expr) bool {
 	call, _ := p.definition(e).(*syntax.Call)
-	return call != nil && p.r.Value(call.Func) == eval.Core{Name: "StackReference.get_output"} && all(p.r.Values(e), eval.IsOutput)
+	return call != nil && p.r.Value(call.Func) == eval.Core{Name: "StackReference.get_output"} && lists.All(p.r.Values(e), eval.IsOutput)
 }
 
 // checkEquality reports e if it is an Output that is compared with what it cannot be: an Output equals only itself.
 func (p *pass) checkEquality(asksEqual bool, e, other syntax.Expr) bool {
 	switch {
 	case p.spellsOutput(e):
-		if !all(p.r.Values(other), isPlain) && (!p.isOtherProperty(e, other) || isAsserted(e)) {
+		if !lists.All(p.r.Values(other), isPlain) && (!p.isOtherProperty(e, other) || isAsserted(e)) {
 			return false
 		}
 	case !p.getsOutput(e) || !p.isConstant(other) || p.mayBeMarker(e, other):
@@ -257,7 +258,7 @@ func (p *pass) mayBeMarker(e, constant syntax.Expr) bool {
 
 // isConstant reports whether e is a string, a number or a boolean that the program writes.
 func (p *pass) isConstant(e syntax.Expr) bool {
-	return all(p.r.Values(e), func(v eval.Value) bool {
+	return lists.All(p.r.Values(e), func(v eval.Value) bool {
 		literal, _ := v.(eval.Literal)
 		switch literal.Expr.(type) {
 		case *syntax.Str, *syntax.Const:
@@ -279,7 +280,7 @@ func (p *pass) members(e syntax.Expr) []syntax.Expr {
 // isOnlySearched reports whether e is a variable that its file uses only in comparisons and lookups.
 func (p *pass) isOnlySearched(e syntax.Expr) bool {
 	name, _ := e.(*syntax.Name)
-	return name != nil && all(p.r.Source().Binding(name).Reads, func(read *syntax.Name) bool {
+	return name != nil && lists.All(p.r.Source().Binding(name).Reads, func(read *syntax.Name) bool {
 		switch use := read.Parent().(type) {
 		case *syntax.Compare:
 			return true
@@ -326,7 +327,7 @@ func (p *pass) checkIndex(e *syntax.Subscript) {
 	table, _ := p.definition(e.Value).(*syntax.Dict)
 	hasConstantKey := func(item *syntax.Item) bool { return item.Key != nil && p.isConstant(item.Key) }
 	if p.isText(e.Value) || p.isList(e.Value) && !p.r.IsDict(p.r.Value(e.Value)) ||
-		table != nil && all(table.Items, hasConstantKey) && (table == e.Value || p.isOnlySearched(e.Value)) {
+		table != nil && lists.All(table.Items, hasConstantKey) && (table == e.Value || p.isOnlySearched(e.Value)) {
 		p.refuseOutput(e.Index, "using it as an index")
 	}
 }
@@ -383,7 +384,7 @@ func (p *pass) checkOutputCall(call *syntax.Call) {
 		_, isName := arg.Value.(*syntax.Name)
 		return !isName && p.isConstant(arg.Value)
 	}
-	if p.isOutput(method.Value) && p.takesOutput(call) && (len(call.Args) == 0 && name != "get" || all(call.Args, isFixed)) {
+	if p.isOutput(method.Value) && p.takesOutput(call) && (len(call.Args) == 0 && name != "get" || lists.All(call.Args, isFixed)) {
 		offer(f, "Call it inside apply", insert(method.Attr.Start, "apply(lambda value: value."), insert(call.End, ")"))
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -107,7 +108,7 @@ func (p *pass) checkMethodArguments(call *syntax.Call, method *syntax.Attribute)
 // isPlainString reports whether e is certainly a string, and no Output of one.
 func (p *pass) isPlainString(e syntax.Expr) bool {
 	if read, ok := p.definition(e).(*syntax.Call); ok && slices.Contains([]string{"read", "read_text"}, syntax.LastName(read.Func)) {
-		return all(p.r.Values(e), eval.IsUnknown)
+		return lists.All(p.r.Values(e), eval.IsUnknown)
 	}
 	return p.isString(e) && !p.getsOutput(e)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -30,7 +31,7 @@ func outputsInStrings(p *pass) {
 
 // isText reports whether e is certainly a string that the program writes.
 func (p *pass) isText(e syntax.Expr) bool {
-	return all(present(p.r, e), func(v eval.Value) bool {
+	return lists.All(present(p.r, e), func(v eval.Value) bool {
 		literal, _ := v.(eval.Literal)
 		_, ok := literal.Expr.(*syntax.Str)
 		return ok
@@ -39,7 +40,7 @@ func (p *pass) isText(e syntax.Expr) bool {
 
 // isString reports whether e is certainly a string, or an Output of one.
 func (p *pass) isString(e syntax.Expr) bool {
-	return p.isText(e) || all(present(p.r, e), func(v eval.Value) bool {
+	return p.isText(e) || lists.All(present(p.r, e), func(v eval.Value) bool {
 		data, ok := v.(eval.Data)
 		return ok && data.Type.Kind == catalog.KindString
 	})
@@ -273,7 +274,7 @@ func (p *pass) checkJoin(call *syntax.Call, method *syntax.Attribute, parts synt
 
 // isList reports whether e is certainly a list that the program writes.
 func (p *pass) isList(e syntax.Expr) bool {
-	return all(present(p.r, e), func(v eval.Value) bool {
+	return lists.All(present(p.r, e), func(v eval.Value) bool {
 		literal, _ := v.(eval.Literal)
 		switch literal.Expr.(type) {
 		case *syntax.Seq, *syntax.Comp:

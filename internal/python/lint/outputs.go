@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
@@ -13,7 +14,7 @@ import (
 
 // isOutput reports whether e is an Output whenever it is not None.
 func (p *pass) isOutput(e syntax.Expr) bool {
-	return all(present(p.r, e), eval.IsOutput)
+	return lists.All(present(p.r, e), eval.IsOutput)
 }
 
 // getsOutput reports whether e is an Output on some call path, as in a helper that one caller gives one.
@@ -25,7 +26,7 @@ func (p *pass) occasion(e syntax.Expr, test func(eval.Value) bool) []eval.Value 
 		return nil
 	}
 	for _, values := range p.r.Occasions(e) {
-		if values = atTheirWord(values); all(values, test) {
+		if values = atTheirWord(values); lists.All(values, test) {
 			return values
 		}
 	}
@@ -35,7 +36,7 @@ func (p *pass) occasion(e syntax.Expr, test func(eval.Value) bool) []eval.Value 
 // spellsOutput reports whether the text of e, and of the variables in it, shows that it is an Output. One that
 // is passed in may be None or a marker for another caller, so a test of it can be meant.
 func (p *pass) spellsOutput(e syntax.Expr) bool {
-	if !all(p.r.Values(e), eval.IsOutput) {
+	if !lists.All(p.r.Values(e), eval.IsOutput) {
 		return false
 	}
 	switch e := p.definition(e).(type) {
@@ -43,7 +44,7 @@ func (p *pass) spellsOutput(e syntax.Expr) bool {
 		if owner, ok := p.r.Value(e.Value).(eval.UserInstance); ok {
 			return p.isSetToOutput(owner.Def, e)
 		}
-		return all(present(p.r, e.Value), func(v eval.Value) bool { return eval.ResourceOf(v) != nil }) || p.spellsOutput(e.Value)
+		return lists.All(present(p.r, e.Value), func(v eval.Value) bool { return eval.ResourceOf(v) != nil }) || p.spellsOutput(e.Value)
 	case *syntax.Subscript:
 		return p.spellsOutput(e.Value)
 	case *syntax.Call:

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
@@ -70,9 +71,9 @@ func (p *pass) checkApplyOfPlain(e *syntax.Attribute) {
 func (p *pass) isPlainData(e syntax.Expr) bool {
 	switch made := p.definition(e).(type) {
 	case *syntax.Str, *syntax.Seq, *syntax.Dict, *syntax.Comp:
-		return all(p.r.Values(e), isPlain)
+		return lists.All(p.r.Values(e), isPlain)
 	case *syntax.Attribute:
-		return all(p.r.Values(e), func(v eval.Value) bool {
+		return lists.All(p.r.Values(e), func(v eval.Value) bool {
 			data, ok := v.(eval.Data)
 			return ok && !data.Output && (data.Type.Kind == catalog.KindString || data.Type.Kind == catalog.KindList)
 		}) && p.parameter(syntax.RootName(made)) == nil
@@ -86,7 +87,7 @@ func (p *pass) isPlainData(e syntax.Expr) bool {
 
 // hasListedMethods reports whether e is a resource that is made in sight, and so of no subclass, by an installed SDK.
 func (p *pass) hasListedMethods(e syntax.Expr) bool {
-	return all(present(p.r, e), func(v eval.Value) bool {
+	return lists.All(present(p.r, e), func(v eval.Value) bool {
 		resource, _ := v.(eval.Instance)
 		return resource.Call != nil && !isComputed(resource.Resource)
 	})

@@ -6,6 +6,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
@@ -30,7 +31,7 @@ func (p *pass) checkCoreAttribute(e *syntax.Attribute) {
 // isPulumi reports whether e names the package itself. Its files, such as pulumi.output, have the same value.
 func (p *pass) isPulumi(e syntax.Expr) bool {
 	name, _ := e.(*syntax.Name)
-	return name != nil && all(p.r.Source().Binding(name).Binds, func(bind syntax.Node) bool {
+	return name != nil && lists.All(p.r.Source().Binding(name).Binds, func(bind syntax.Node) bool {
 		alias, _ := bind.(*syntax.Alias)
 		return alias != nil && !alias.Parent().(*syntax.Import).From && (len(alias.Path) == 1 || alias.As.Text == "")
 	})

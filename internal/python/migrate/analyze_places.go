@@ -188,11 +188,11 @@ func (c *candidate) chooseForm() *blocker {
 		return nil
 	case own < len(c.flow.Sinks):
 		return blocked(Mixed, first.Arg, "it is both a resource's own Args and a part of an input")
-	case len(c.flow.Carriers) > 0 && first.Arg.Value == syntax.Expr(c.call):
+	case len(c.flow.Steps) > 0 && first.Arg.Value == syntax.Expr(c.call):
 		return blocked(Mixed, first.Arg, "%s is not always a resource, and may not take its keywords", c.file.brief(first.Root.Func))
 	case first.Arg.Value == syntax.Expr(c.call):
 		c.form = asKeywords
-	case c.file.options.Keys == Snake && hasTwins(c.class):
+	case c.file.options.Keys == Snake && hasTypedDicts(c.class):
 		return blocked(Annotated, first.Arg, "a resource's own Args have no TypedDict, so a type checker would reject them as a dict")
 	default:
 		c.form = asSplat
@@ -205,13 +205,13 @@ func (c *candidate) chooseForm() *blocker {
 	return nil
 }
 
-// hasTwins reports whether the module of o has TypedDicts, as SDKs from mid-2024 on do.
-func hasTwins(o *catalog.Object) bool {
-	if o.Twin != "" {
+// hasTypedDicts reports whether the module of o has TypedDicts, as SDKs from mid-2024 on do.
+func hasTypedDicts(o *catalog.Object) bool {
+	if o.TypedDict != "" {
 		return true
 	}
 	for _, entry := range o.Module.Entries() {
-		if entry.Kind == catalog.TwinEntry {
+		if entry.Kind == catalog.TypedDictEntry {
 			return true
 		}
 	}

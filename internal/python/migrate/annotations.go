@@ -13,108 +13,108 @@ import (
 
 // constrainAnnotations has each annotation that names c's class become its TypedDict, together with every
 // call that it describes. Where a type checker needs an annotation that is not there, one is added.
-func (pl *planner) constrainAnnotations(c *candidate, carrier eval.Carrier) {
+func (pl *planner) constrainAnnotations(c *candidate, flowStep eval.FlowStep) {
 	r := c.file.r
-	if carrier.Kind == eval.Typed {
-		for _, m := range r.FieldTypeReferences(carrier.Node.(*syntax.ClassDef)) {
-			c.block(c.checkMention(m, carrier, carrier.Node))
+	if flowStep.Kind == eval.Typed {
+		for _, m := range r.FieldTypeReferences(flowStep.Node.(*syntax.ClassDef)) {
+			c.block(c.checkMention(m, flowStep, flowStep.Node))
 		}
 		return
 	}
-	annotations := r.Annotations(carrier.Holder)
+	annotations := r.Annotations(flowStep.Storage)
 	for _, annotation := range annotations {
 		for _, m := range r.TypeReferences(annotation) {
-			if h := c.checkMention(m, carrier, annotation); h != nil {
+			if h := c.checkMention(m, flowStep, annotation); h != nil {
 				c.block(h)
-			} else if c.isNamedBy(m, carrier) {
-				pl.constrainMention(c, carrier, annotation, m)
+			} else if c.isNamedBy(m, flowStep) {
+				pl.constrainMention(c, flowStep, annotation, m)
 			}
 		}
 	}
-	if len(annotations) == 0 && carrier.First && c.isChecked() {
-		pl.declare(c, carrier)
+	if len(annotations) == 0 && flowStep.First && c.isChecked() {
+		pl.declare(c, flowStep)
 	}
 }
 
 // isNamedBy reports whether m allows c's value only as an Args object.
-func (c *candidate) isNamedBy(m eval.TypeReference, carrier eval.Carrier) bool {
-	return m.Value == eval.Member{Member: c.class} && !m.AlsoDict && m.Describes(carrier.Path)
+func (c *candidate) isNamedBy(m eval.TypeReference, flowStep eval.FlowStep) bool {
+	return m.Value == eval.Member{Member: c.class} && !m.AlsoDict && m.Describes(flowStep.Path)
 }
 
-func (c *candidate) checkMention(m eval.TypeReference, carrier eval.Carrier, at syntax.Node) *blocker {
+func (c *candidate) checkMention(m eval.TypeReference, flowStep eval.FlowStep, at syntax.Node) *blocker {
 	switch {
-	case !c.isNamedBy(m, carrier):
+	case !c.isNamedBy(m, flowStep):
 		return nil
-	case c.class.Twin == "":
-		return blocked(Annotated, at, "the annotation of %s names %s, which has no TypedDict in this SDK", describeHolder(carrier.Holder), c.class.Name)
+	case c.class.TypedDict == "":
+		return blocked(Annotated, at, "the annotation of %s names %s, which has no TypedDict in this SDK", describeStorage(flowStep.Storage), c.class.Name)
 	case m.Indirect:
-		return blocked(Annotated, at, "the annotation of %s names %s through another type", describeHolder(carrier.Holder), c.class.Name)
+		return blocked(Annotated, at, "the annotation of %s names %s through another type", describeStorage(flowStep.Storage), c.class.Name)
 	}
 	return nil
 }
 
-func (pl *planner) constrainMention(c *candidate, carrier eval.Carrier, annotation syntax.Expr, m eval.TypeReference) {
+func (pl *planner) constrainMention(c *candidate, flowStep eval.FlowStep, annotation syntax.Expr, m eval.TypeReference) {
 	type key struct {
 		annotation syntax.Expr
 		name       text.Span
 	}
 	r := c.file.r
-	k, fresh := pl.constraint(key{annotation, m.Expr.Range()}, "the annotation of "+describeHolder(carrier.Holder), c)
+	k, fresh := pl.constraint(key{annotation, m.Expr.Range()}, "the annotation of "+describeStorage(flowStep.Storage), c)
 	if !fresh {
 		return
 	}
-	values := c.file.heldAt(carrier.Holder, m.Path)
+	values := c.file.heldAt(flowStep.Storage, m.Path)
 	pl.addPeers(k, c, values)
-	twin, ok := c.twinName(m.Expr, annotation)
-	switch other := r.Redeclared(carrier.Holder); {
+	typedDict, ok := c.typedDictName(m.Expr, annotation)
+	switch other := r.Redeclared(flowStep.Storage); {
 	case hasUnknown(values) && (!c.file.hasUnionOperator(annotation) || c.isChecked()):
 		k.block(blocked(Annotated, annotation, "%s also describes unknown values, which may be %s objects", k.what, c.class.Name).
-			advise("Annotate it with Union[" + c.class.Name + ", " + c.class.Twin + "]."))
+			advise("Annotate it with Union[" + c.class.Name + ", " + c.class.TypedDict + "]."))
 	case other != nil:
 		k.block(blocked(Annotated, other, "%s must agree with another definition of %s", k.what, other.Name.Text))
 	case !ok:
-		k.block(blocked(Annotated, annotation, "%s cannot name %s without a new import", k.what, c.class.Twin))
+		k.block(blocked(Annotated, annotation, "%s cannot name %s without a new import", k.what, c.class.TypedDict))
 	case hasUnknown(values):
-		pl.change(k, c, annotation, func(w *writer) { w.widen(m.Expr, twin.prefix+twin.name); w.importTwin(twin) })
+		pl.change(k, c, annotation, func(w *writer) { w.widen(m.Expr, typedDict.prefix+typedDict.name); w.importTypedDict(typedDict) })
 	default:
-		pl.change(k, c, annotation, func(w *writer) { w.rename(m.Expr, annotation, twin) })
+		pl.change(k, c, annotation, func(w *writer) { w.rename(m.Expr, annotation, typedDict) })
 	}
 }
 
-// twinName is how a file can name the TypedDict of a class.
-type twinName struct {
+// typedDictName is how a file can name the TypedDict of a class.
+type typedDictName struct {
 	prefix, name string        // "gcp.compute." and "FooArgsDict"
 	beside       *syntax.Alias // the import of the class, which must bring the TypedDict too; or nil
 }
 
-// twinName returns how to name the TypedDict of the class that name stands for at the node at.
-func (c *candidate) twinName(name syntax.Expr, at syntax.Node) (twinName, bool) {
+// typedDictName returns how to name the TypedDict of the class that name stands for at the node at.
+func (c *candidate) typedDictName(name syntax.Expr, at syntax.Node) (typedDictName, bool) {
 	r, source := c.file.r, c.file.r.SourceOf(at)
-	twin := twinName{name: c.class.Twin}
+	typedDict := typedDictName{name: c.class.TypedDict}
 	if attribute, ok := name.(*syntax.Attribute); ok {
-		twin.prefix = compact(source.Tree.Source[attribute.Start:attribute.Attr.Start])
-		return twin, c.offersTwin(r.Denotes(attribute.Value, at))
+		typedDict.prefix = compact(source.Tree.Source[attribute.Start:attribute.Attr.Start])
+		return typedDict, c.offersTypedDict(r.Denotes(attribute.Value, at))
 	}
-	if c.isTwin(r.Denotes(&syntax.Name{Text: twin.name}, at)) {
-		return twin, isSetWith(source.BindingAt(twin.name, at), source.BindingAt(c.class.Name, at), at)
+	if c.isTypedDict(r.Denotes(&syntax.Name{Text: typedDict.name}, at)) {
+		return typedDict, isSetWith(source.BindingAt(typedDict.name, at), source.BindingAt(c.class.Name, at), at)
 	}
 	plain, ok := name.(*syntax.Name)
-	if !ok || len(source.BindingAt(twin.name, at).Binds) > 0 {
-		return twin, false
+	if !ok || len(source.BindingAt(typedDict.name, at).Binds) > 0 {
+		return typedDict, false
 	}
 	if binds := source.BindingAt(plain.Text, at).Binds; len(binds) == 1 {
 		if alias, ok := binds[0].(*syntax.Alias); ok && alias.Parent().(*syntax.Import).From {
-			twin.beside = alias
-			return twin, c.offersTwin(r.ImportedModule(alias.Parent().(*syntax.Import)))
+			typedDict.beside = alias
+			return typedDict, c.offersTypedDict(r.ImportedModule(alias.Parent().(*syntax.Import)))
 		}
 	}
-	return twin, false
+	return typedDict, false
 }
 
-// isSetWith reports whether twin has its value at the node at whenever class has. One that is imported
+// isSetWith reports whether typedDict has its value at the node at whenever class has. One that is imported
 // only for a type checker has none.
-func isSetWith(twin, class index.Binding, at syntax.Node) bool {
-	return len(twin.Binds) == 0 || slices.ContainsFunc(twin.Binds, func(bind syntax.Node) bool {
+func isSetWith(typedDict, class index.Binding, at syntax.Node) bool {
+	return len(typedDict.Binds) == 0 || slices.ContainsFunc(typedDict.Binds, func(bind syntax.Node) bool {
 		return syntax.AlwaysBefore(bind, at) || len(class.Binds) == 1 && bind.Range().End <= at.Range().Start &&
 			slices.Contains(syntax.BlockOf(class.Binds[0].Parent()), asStmt(bind.Parent()))
 	})
@@ -140,15 +140,15 @@ func compact(code string) string {
 	}
 }
 
-func (c *candidate) offersTwin(modules []eval.Value) bool {
-	return len(modules) == 1 && c.isTwin(c.file.r.Attribute(modules[0], c.class.Twin))
+func (c *candidate) offersTypedDict(modules []eval.Value) bool {
+	return len(modules) == 1 && c.isTypedDict(c.file.r.Attribute(modules[0], c.class.TypedDict))
 }
 
-func (c *candidate) isTwin(values []eval.Value) bool {
+func (c *candidate) isTypedDict(values []eval.Value) bool {
 	if len(values) != 1 {
 		return false
 	}
 	member, _ := values[0].(eval.Member)
-	twin, _ := member.Member.(*catalog.Twin)
-	return twin != nil && twin.Of == c.class
+	typedDict, _ := member.Member.(*catalog.TypedDict)
+	return typedDict != nil && typedDict.Of == c.class
 }

@@ -98,15 +98,15 @@ func (pl *planner) change(k *constraint, by *candidate, n syntax.Node, apply fun
 // constrain connects c to everything that must convert with it.
 func (pl *planner) constrain(c *candidate) {
 	pl.vertices = append(pl.vertices, &c.vertex)
-	for _, carrier := range c.flow.Carriers {
+	for _, flowStep := range c.flow.Steps {
 		// Inside another Args object, the value has no say in how that object is kept or declared.
 		switch {
-		case carrier.Path.Passes(eval.InArgs):
-		case c.file.r.IsValidated(carrier.Holder):
-			pl.widenField(c, carrier)
+		case flowStep.Path.Passes(eval.InArgs):
+		case c.file.r.IsValidated(flowStep.Storage):
+			pl.widenField(c, flowStep)
 		default:
-			pl.constrainCarrier(c, carrier)
-			pl.constrainAnnotations(c, carrier)
+			pl.constrainFlowStep(c, flowStep)
+			pl.constrainAnnotations(c, flowStep)
 		}
 	}
 	if c.form == asSplat {
@@ -119,22 +119,22 @@ func (pl *planner) constrain(c *candidate) {
 	}
 }
 
-func (pl *planner) constrainCarrier(c *candidate, carrier eval.Carrier) {
+func (pl *planner) constrainFlowStep(c *candidate, flowStep eval.FlowStep) {
 	type key struct {
-		eval.Holder
+		eval.Storage
 		shape string
 	}
-	if k, fresh := pl.constraint(key{carrier.Holder, carrier.Path.Shape()}, describeHolder(carrier.Holder), c); fresh {
-		pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
+	if k, fresh := pl.constraint(key{flowStep.Storage, flowStep.Path.Shape()}, describeStorage(flowStep.Storage), c); fresh {
+		pl.addPeers(k, c, c.file.heldAt(flowStep.Storage, flowStep.Path))
 	}
 }
 
 // heldAt returns every value that h has at path.
-func (f *file) heldAt(h eval.Holder, path *eval.Step) []eval.Value {
+func (f *file) heldAt(h eval.Storage, path *eval.Step) []eval.Value {
 	return f.r.Within(f.r.Held(h), path)
 }
 
-func describeHolder(h eval.Holder) string {
+func describeStorage(h eval.Storage) string {
 	switch n := h.Node.(type) {
 	case *syntax.Param:
 		return "the parameter " + h.Name

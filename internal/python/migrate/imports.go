@@ -31,14 +31,14 @@ func (w *writer) want(name *syntax.Name) {
 	}
 }
 
-func (w *writer) importTwin(twin twinName) {
-	if twin.beside == nil || slices.Contains(w.imports[twin.beside], twin.name) {
+func (w *writer) importTypedDict(typedDict typedDictName) {
+	if typedDict.beside == nil || slices.Contains(w.imports[typedDict.beside], typedDict.name) {
 		return
 	}
 	if w.imports == nil {
 		w.imports = map[*syntax.Alias][]string{}
 	}
-	w.imports[twin.beside] = append(w.imports[twin.beside], twin.name)
+	w.imports[typedDict.beside] = append(w.imports[typedDict.beside], typedDict.name)
 }
 
 // updateImports adds the TypedDicts that annotations need, and removes what only the edited text read.

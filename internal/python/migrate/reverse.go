@@ -131,14 +131,14 @@ func (f *file) checkReversePlaces(dict *syntax.Dict, flow *eval.Flow, class *cat
 			return blocked(Untranslated, place.Arg, "its keys are sent as they are written %s, and the class would translate them", describePlace(place))
 		}
 	}
-	for _, carrier := range flow.Carriers {
-		for _, annotation := range f.r.Annotations(carrier.Holder) {
-			if carrier.Path.Passes(eval.InArgs) || slices.ContainsFunc(f.r.TypeReferences(annotation), func(m eval.TypeReference) bool {
-				return m.Value == eval.Member{Member: class} || carrier.Path.Passes(eval.InDict)
+	for _, flowStep := range flow.Steps {
+		for _, annotation := range f.r.Annotations(flowStep.Storage) {
+			if flowStep.Path.Passes(eval.InArgs) || slices.ContainsFunc(f.r.TypeReferences(annotation), func(m eval.TypeReference) bool {
+				return m.Value == eval.Member{Member: class} || flowStep.Path.Passes(eval.InDict)
 			}) {
 				continue
 			}
-			return blocked(Annotated, annotation, "the annotation of %s does not name %s", describeHolder(carrier.Holder), class.Name)
+			return blocked(Annotated, annotation, "the annotation of %s does not name %s", describeStorage(flowStep.Storage), class.Name)
 		}
 	}
 	return nil

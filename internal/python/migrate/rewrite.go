@@ -283,18 +283,18 @@ func (w *writer) groupWalrus(arg *syntax.Arg) {
 }
 
 // rename has an annotation name the TypedDict in place of the class.
-func (w *writer) rename(name, annotation syntax.Expr, twin twinName) {
+func (w *writer) rename(name, annotation syntax.Expr, typedDict typedDictName) {
 	if attribute, ok := name.(*syntax.Attribute); ok {
-		w.replace(attribute.Attr.Span, twin.name)
+		w.replace(attribute.Attr.Span, typedDict.name)
 		return
 	}
 	w.release(name, annotation)
-	w.replace(name.Range(), twin.name)
-	w.importTwin(twin)
+	w.replace(name.Range(), typedDict.name)
+	w.importTypedDict(typedDict)
 }
 
 // annotate declares the type of a variable, attribute, parameter or result. callee is the class's name.
-func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, twin twinName) {
+func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, typedDict typedDictName) {
 	if strings.Contains(text, "|") && w.options.Python < 10 && w.isEvaluated(at) { // before 3.10 a class has no "|"
 		text = syntax.Quote(text, w.quoteHabit())
 	}
@@ -311,10 +311,10 @@ func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, twin 
 	case syntax.Expr:
 		w.insert(w.tree.Outer(at).End, ": "+text)
 	}
-	if twin.prefix != "" {
+	if typedDict.prefix != "" {
 		w.want(syntax.RootName(callee))
 	}
-	w.importTwin(twin)
+	w.importTypedDict(typedDict)
 }
 
 // isEvaluated reports whether Python runs an annotation of at. It passes over those of a function's variables.

@@ -20,7 +20,7 @@ func (c *candidate) checkInference() *blocker {
 		}
 	}
 	if n := c.blindSpot(c.call); n != nil {
-		return blocked(Annotated, n, "a type checker would not take it for a %s inside %s", c.class.Twin, c.file.brief(n))
+		return blocked(Annotated, n, "a type checker would not take it for a %s inside %s", c.class.TypedDict, c.file.brief(n))
 	}
 	return nil
 }
@@ -49,34 +49,34 @@ func (c *candidate) blindSpot(e syntax.Node) syntax.Node {
 	return e.Parent()
 }
 
-// declare annotates the first holder of a dict, since a type checker would infer dict[str, ...] for it.
-func (pl *planner) declare(c *candidate, carrier eval.Carrier) {
-	if _, isParam := carrier.Node.(*syntax.Param); isParam && !c.isReturned() {
+// declare annotates the first storage of a dict, since a type checker would infer dict[str, ...] for it.
+func (pl *planner) declare(c *candidate, flowStep eval.FlowStep) {
+	if _, isParam := flowStep.Node.(*syntax.Param); isParam && !c.isReturned() {
 		return // a parameter without an annotation accepts anything, and is accepted anywhere
 	}
-	type key struct{ eval.Holder }
-	k, fresh := pl.constraint(key{carrier.Holder}, describeHolder(carrier.Holder), c)
+	type key struct{ eval.Storage }
+	k, fresh := pl.constraint(key{flowStep.Storage}, describeStorage(flowStep.Storage), c)
 	if !fresh {
 		return
 	}
-	pl.addPeers(k, c, c.file.heldAt(carrier.Holder, carrier.Path))
-	at := c.file.r.Declarable(carrier.Holder)
+	pl.addPeers(k, c, c.file.heldAt(flowStep.Storage, flowStep.Path))
+	at := c.file.r.Declarable(flowStep.Storage)
 	if at == nil {
-		k.block(blocked(Annotated, carrier.Node, "a type checker needs an annotation on %s, which cannot have one", k.what))
+		k.block(blocked(Annotated, flowStep.Node, "a type checker needs an annotation on %s, which cannot have one", k.what))
 		return
 	}
-	twin, named := c.twinName(c.call.Func, c.call)
-	text, fits := c.spell(c.file.r.Held(carrier.Holder), carrier.Path, twin.prefix+twin.name, at)
+	typedDict, named := c.typedDictName(c.call.Func, c.call)
+	text, fits := c.spell(c.file.r.Held(flowStep.Storage), flowStep.Path, typedDict.prefix+typedDict.name, at)
 	if !named || !fits || !c.isVisibleAt(at) {
 		k.block(blocked(Annotated, at, "a type checker needs an annotation on %s, and none can be derived", k.what))
 		return
 	}
-	pl.change(k, c, at, func(w *writer) { w.annotate(at, text, c.call.Func, twin) })
+	pl.change(k, c, at, func(w *writer) { w.annotate(at, text, c.call.Func, typedDict) })
 }
 
 func (c *candidate) isReturned() bool {
-	for _, carrier := range c.flow.Carriers {
-		if carrier.Kind == eval.Result {
+	for _, flowStep := range c.flow.Steps {
+		if flowStep.Kind == eval.Result {
 			return true
 		}
 	}
@@ -97,7 +97,7 @@ func (c *candidate) isVisibleAt(n syntax.Node) bool {
 }
 
 // spell returns the annotation for values that have c's class at path, if they are all of that shape.
-func (c *candidate) spell(values []eval.Value, path *eval.Step, twin string, at syntax.Node) (text string, ok bool) {
+func (c *candidate) spell(values []eval.Value, path *eval.Step, typedDict string, at syntax.Node) (text string, ok bool) {
 	r := c.file.r
 	optional := false
 	generic := ""
@@ -114,13 +114,13 @@ func (c *candidate) spell(values []eval.Value, path *eval.Step, twin string, at 
 			generic = kind
 		}
 	}
-	text = twin
+	text = typedDict
 	if path != nil {
 		step := eval.Step{Kind: path.Kind, Index: -1}
 		if generic == "" || path.Kind == eval.InOutput || len(c.file.source.BindingAt(generic, at).Binds) > 0 {
 			return "", false
 		}
-		if text, ok = c.spell(r.Within(values, &step), path.Next, twin, at); !ok {
+		if text, ok = c.spell(r.Within(values, &step), path.Next, typedDict, at); !ok {
 			return "", false
 		}
 		text = map[string]string{"list": "list[" + text + "]", "tuple": "tuple[" + text + ", ...]", "dict": "dict[str, " + text + "]"}[generic]
@@ -158,7 +158,7 @@ func containerKind(r *eval.Resolver, e syntax.Expr) string {
 }
 
 // isChecked reports whether the call's dict must pass a type checker.
-func (c *candidate) isChecked() bool { return c.file.options.Keys == Snake && c.class.Twin != "" }
+func (c *candidate) isChecked() bool { return c.file.options.Keys == Snake && c.class.TypedDict != "" }
 
 // constrainNesting keeps objects and dicts apart: an Args class accepts no TypedDict for a field, and a
 // TypedDict no Args object.

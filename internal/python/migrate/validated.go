@@ -12,20 +12,20 @@ import (
 // it may rewrite the keys of a dict[str, Any]. Under "FooArgs | dict" both an object and a dict pass unchanged.
 
 // widenField has the annotation of a model's field take c's dict. Other calls that fill the field need not convert.
-func (pl *planner) widenField(c *candidate, carrier eval.Carrier) {
-	what := describeHolder(carrier.Holder)
-	for _, annotation := range c.file.r.Annotations(carrier.Holder) {
+func (pl *planner) widenField(c *candidate, flowStep eval.FlowStep) {
+	what := describeStorage(flowStep.Storage)
+	for _, annotation := range c.file.r.Annotations(flowStep.Storage) {
 		mentions := c.file.r.TypeReferences(annotation)
 		i := slices.IndexFunc(mentions, func(m eval.TypeReference) bool {
-			return m.Value == eval.Member{Member: c.class} && m.Describes(carrier.Path)
+			return m.Value == eval.Member{Member: c.class} && m.Describes(flowStep.Path)
 		})
 		switch {
 		case i >= 0 && mentions[i].Rivalled:
 			c.block(blocked(Annotated, annotation, "pydantic may take a dict for another member of the union in %s", what).advise(adviceModel))
-		case takesAnything(mentions, carrier.Path):
+		case takesAnything(mentions, flowStep.Path):
 		case i < 0 || mentions[i].Indirect || mentions[i].AlsoDict || c.isChecked():
 			c.block(blocked(Annotated, annotation, "pydantic checks %s, and would not pass a dict on as it is", what).advise(adviceModel))
-		case slices.ContainsFunc(c.file.heldAt(carrier.Holder, carrier.Path), c.file.r.IsDict):
+		case slices.ContainsFunc(c.file.heldAt(flowStep.Storage, flowStep.Path), c.file.r.IsDict):
 			c.block(blocked(Annotated, annotation, "%s is also given a dict, which pydantic refuses today", what).advise("Pass an Args object there."))
 		case !c.file.hasUnionOperator(annotation) || len(c.file.r.SourceOf(annotation).BindingAt("dict", annotation).Binds) > 0:
 			c.block(blocked(Annotated, annotation, "pydantic checks %s, whose annotation must take a dict", what).advise("Annotate the field with Union[" + c.class.Name + ", dict]."))

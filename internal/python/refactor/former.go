@@ -49,12 +49,12 @@ func (p *plan) isRepeatable(e syntax.Expr) bool {
 
 // mayDiffer reports whether e can be something else than a marked string: in these programs, or for another caller.
 func (rn *renaming) mayDiffer(e syntax.Expr) bool {
-	if c := rn.marking.Carrier(e); c == nil || c.Unmarked {
+	if c := rn.marking.FlowStep(e); c == nil || c.Unmarked {
 		return true
 	}
 	source, differs := rn.SourceOf(e), false
 	syntax.Inspect(e, func(n syntax.Node) bool {
-		if part, ok := n.(syntax.Expr); ok && rn.marking.Carrier(part) != nil && syntax.RootName(part) != nil {
+		if part, ok := n.(syntax.Expr); ok && rn.marking.FlowStep(part) != nil && syntax.RootName(part) != nil {
 			scope := source.Symbol(syntax.RootName(part)).Scope.Frame
 			differs = differs || scope.Parent != nil && !within(rn.literal, scope.Node)
 		}
@@ -112,7 +112,7 @@ func (u *undoing) expression(e syntax.Expr) (string, bool) {
 	if s, ok := e.(*syntax.Str); ok && len(s.Fields) > 0 {
 		return u.formatted(s)
 	}
-	if u.marking.Carrier(e) == nil || e == syntax.Expr(u.literal) {
+	if u.marking.FlowStep(e) == nil || e == syntax.Expr(u.literal) {
 		return spell.Source(e), true
 	}
 	switch e.(type) {
@@ -130,11 +130,11 @@ func (u *undoing) expression(e syntax.Expr) (string, bool) {
 		part, isExpr := n.(syntax.Expr)
 		method, _ := n.(*syntax.Attribute)
 		switch {
-		case !isExpr || method != nil && u.marking.Carrier(part) == nil || u.isTest(n):
+		case !isExpr || method != nil && u.marking.FlowStep(part) == nil || u.isTest(n):
 			if !u.isTest(n) {
 				syntax.Children(n, visit)
 			}
-		case u.marking.Carrier(part) != nil:
+		case u.marking.FlowStep(part) != nil:
 			old, undone := u.expression(part)
 			ok = ok && undone
 			edits = append(edits, text.Edit{Span: span(n.Range().Start-e.Range().Start, n.Range().End-e.Range().Start), Text: old})
@@ -154,11 +154,11 @@ func (*undoing) isTest(n syntax.Node) bool {
 // isComputed tells name[:8] and "{}".format(name) from names[0], which only reads what is stored.
 func (u *undoing) isComputed(e syntax.Expr) bool {
 	if item, ok := e.(*syntax.Subscript); ok {
-		owner := u.marking.Carrier(item.Value)
+		owner := u.marking.FlowStep(item.Value)
 		return owner != nil && !owner.Inside
 	}
 	if method, ok := e.(*syntax.Call).Func.(*syntax.Attribute); ok {
-		owner := u.marking.Carrier(method.Value)
+		owner := u.marking.FlowStep(method.Value)
 		return owner == nil || !owner.Inside
 	}
 	return true
@@ -167,7 +167,7 @@ func (u *undoing) isComputed(e syntax.Expr) bool {
 // variable puts the old value in place of something that holds the text, or else what it is assigned.
 func (u *undoing) variable(e syntax.Expr) (string, bool) {
 	value := u.assigned(e)
-	if c := u.marking.Carrier(e); value == nil || len(c.Texts) == 1 && c.Texts[0].Known {
+	if c := u.marking.FlowStep(e); value == nil || len(c.Texts) == 1 && c.Texts[0].Known {
 		return u.constant(e)
 	}
 	u.depth++
@@ -186,7 +186,7 @@ func isSum(e syntax.Expr) bool {
 
 // constant spells the one marked string that e can be, and notes the test that tells it from the others.
 func (u *undoing) constant(e syntax.Expr) (string, bool) {
-	c, w := u.marking.Carrier(e), u.writer(u.at)
+	c, w := u.marking.FlowStep(e), u.writer(u.at)
 	if c.Inside || len(c.Texts) != 1 {
 		return "", false
 	}
@@ -270,7 +270,7 @@ func (u *undoing) formatted(s *syntax.Str) (string, bool) {
 	var edits []text.Edit
 	fields := 0
 	for _, f := range s.Fields {
-		if fields++; u.marking.Carrier(f.Value) == nil {
+		if fields++; u.marking.FlowStep(f.Value) == nil {
 			continue
 		}
 		part := s.Parts[slices.IndexFunc(s.Parts, func(part syntax.StrPart) bool { return part.Covers(f.Span) })]

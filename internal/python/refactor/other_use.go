@@ -140,7 +140,7 @@ func (u *useFinder) isOnlyKey(v *model.Value, seen map[*model.Value]bool) bool {
 
 // inCode looks at what the program itself does with the text.
 func (u *useFinder) inCode() *preserve.Problem {
-	for _, c := range u.marking.Carriers {
+	for _, c := range u.marking.Steps {
 		if u.names[c.Expr] || u.isOnlyShown(c.Expr) {
 			continue
 		}

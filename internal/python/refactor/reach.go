@@ -23,7 +23,7 @@ func (n *Name) checkReach() error {
 			return refuse(n.program, spell.Node(problem.At), "%s", problem.Message)
 		}
 	}
-	for _, c := range n.marking.Carriers {
+	for _, c := range n.marking.Steps {
 		if misuse := n.misuse(c); misuse != "" && !n.isOnlyShown(c.Expr) {
 			return refuse(n.program, c.Expr, "it is also %s", misuse)
 		}
@@ -122,11 +122,11 @@ func holdsMark(v *model.Value, seen map[*model.Value]bool) bool {
 	return seen[v]
 }
 
-// misuse says what is done with a carrier other than handing it on or making another carrier of it, or returns "".
-func (n *Name) misuse(c *eval.MarkCarrier) string {
+// misuse says what is done with a step other than handing it on or making another step of it, or returns "".
+func (n *Name) misuse(c *eval.MarkFlowStep) string {
 	e, isText := c.Expr, len(c.Texts) > 0
 	lostIn := func(result syntax.Node, how string) string {
-		if n.marking.Carrier(result.(syntax.Expr)) == nil {
+		if n.marking.FlowStep(result.(syntax.Expr)) == nil {
 			return how
 		}
 		return ""
@@ -167,7 +167,7 @@ func (n *Name) misuse(c *eval.MarkCarrier) string {
 	return ""
 }
 
-func (n *Name) misuseInTest(c *eval.MarkCarrier, test *syntax.Compare) string {
+func (n *Name) misuseInTest(c *eval.MarkFlowStep, test *syntax.Compare) string {
 	switch op := test.Ops[0]; {
 	case len(test.Ops) > 1:
 	case op == "is" || op == "is not":
@@ -201,7 +201,7 @@ func (n *Name) isDict(e syntax.Expr) bool {
 
 // misuseAsKey allows the text as a key of a dict of the program, as long as no other key can stand for it.
 func (n *Name) misuseAsKey(dict, key syntax.Expr, stores bool) string {
-	owner, used := n.marking.Carrier(dict), n.marking.Carrier(key)
+	owner, used := n.marking.FlowStep(dict), n.marking.FlowStep(key)
 	isKeyed := owner != nil && owner.Keyed
 	switch {
 	case used != nil && (!n.isDict(dict) || !isKeyed && !stores && n.isFilledElsewhere(dict, key)):
@@ -220,7 +220,7 @@ func (n *Name) isFilledElsewhere(dict, key syntax.Expr) bool {
 		}
 	}
 	// It starts empty, and counts as a cache if this key is stored in it.
-	return !slices.ContainsFunc(n.marking.Carriers, func(c *eval.MarkCarrier) bool {
+	return !slices.ContainsFunc(n.marking.Steps, func(c *eval.MarkFlowStep) bool {
 		store, ok := c.Expr.Parent().(*syntax.Subscript)
 		return ok && syntax.IsTarget(store) && spell.Source(store.Value) == spell.Source(dict) && spell.Source(store.Index) == spell.Source(key)
 	})
@@ -234,7 +234,7 @@ func (n *Name) mayBeOwnText(v eval.Value) bool {
 		return !ok
 	}
 	constant, known := n.program.SourceOf(s).Tree.StringValue(s)
-	return !known && n.marking.Carrier(s) == nil || slices.ContainsFunc(n.marking.Carriers, func(c *eval.MarkCarrier) bool {
+	return !known && n.marking.FlowStep(s) == nil || slices.ContainsFunc(n.marking.Steps, func(c *eval.MarkFlowStep) bool {
 		return slices.ContainsFunc(c.Texts, func(text *model.Value) bool { return unmark(text).Text == constant && known })
 	})
 }
@@ -254,11 +254,11 @@ var (
 	splices = []string{"Output.concat", "Output.format", "Output.all", "Output.from_input", "Output.secret"}
 )
 
-// misuseInCall judges a carrier that is an argument of call, or with a nil arg the owner of its method.
-func (n *Name) misuseInCall(c *eval.MarkCarrier, call *syntax.Call, arg *syntax.Arg) string {
+// misuseInCall judges a step that is an argument of call, or with a nil arg the owner of its method.
+func (n *Name) misuseInCall(c *eval.MarkFlowStep, call *syntax.Call, arg *syntax.Arg) string {
 	callees, name := n.values(call.Func), syntax.LastName(call.Func)
 	method, _ := call.Func.(*syntax.Attribute)
-	result := n.marking.Carrier(call)
+	result := n.marking.FlowStep(call)
 	if method != nil && slices.Contains([]string{"get", "pop", "setdefault"}, name) && len(call.Args) > 0 && (n.isDict(method.Value) || arg == nil) && !slices.ContainsFunc(callees, isUserCode) {
 		if arg != nil && arg != call.Args[0] {
 			return ""
@@ -316,7 +316,7 @@ func isUserCode(v eval.Value) bool {
 // isOptionalArgument recognises the default in config.get("key", default), which is only handed back.
 func (n *Name) isOptionalArgument(call *syntax.Call, arg *syntax.Arg) bool {
 	return arg != nil && slices.Contains([]string{"get", "getenv"}, syntax.LastName(call.Func)) &&
-		arg.Value == syntax.Argument(call, 1, "default") && n.marking.Carrier(call) != nil
+		arg.Value == syntax.Argument(call, 1, "default") && n.marking.FlowStep(call) != nil
 }
 
 // isImported tells os.path.join from "-".join.

@@ -141,7 +141,7 @@ func (rn *renaming) slotOf(r *model.Resource) (spell.Slot, error) {
 	base, err := spell.BaseSlot(rn.program, r)
 	made, _ := r.Made.Node.(*syntax.Call)
 	if eval.IsMarked(r.Token) || made == nil || r.Made.Node == r.At.Node || !slices.ContainsFunc(made.Args, func(arg *syntax.Arg) bool {
-		return rn.marking.Carrier(arg.Value) != nil
+		return rn.marking.FlowStep(arg.Value) != nil
 	}) {
 		return base, err
 	}

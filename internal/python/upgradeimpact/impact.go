@@ -179,8 +179,3 @@ func (a *search) isTarget(path string) bool {
 	_, ok := a.targets[path]
 	return ok
 }
-
-// all reports whether list has elements and each passes the test.
-func all[T any](list []T, test func(T) bool) bool {
-	return len(list) > 0 && !slices.ContainsFunc(list, func(v T) bool { return !test(v) })
-}

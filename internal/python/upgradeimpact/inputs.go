@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
@@ -91,7 +92,7 @@ func (s *scan) isPrivate(found upgrade.Impact) bool {
 	if arg, ok := list.Parent().(*syntax.Arg); ok && slices.Contains(rules.PathOptions, arg.Keyword.Text) {
 		return true
 	}
-	return all(s.r.Flow(list).Escapes, func(use eval.Use) bool {
+	return lists.All(s.r.Flow(list).Escapes, func(use eval.Use) bool {
 		arg, ok := use.Node.Parent().(*syntax.Arg)
 		return ok && slices.Contains(rules.PathOptions, arg.Keyword.Text)
 	}) || len(s.r.Flow(list).Escapes) == 0

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -113,7 +114,7 @@ func (s *scan) isDirect(n *site) bool {
 				return module != nil && module.Lookup(e.Text) == n.member
 			})
 		}
-		return all(binds, s.isFromSDK)
+		return lists.All(binds, s.isFromSDK)
 	}
 	return s.isFromSDK(n.alias)
 }

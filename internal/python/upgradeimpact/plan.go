@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/text"
@@ -220,9 +221,9 @@ func (p *plan) canBind(name, dotted string, at syntax.Node, sites []*site) bool 
 	for _, n := range sites {
 		places = append(places, n.at)
 	}
-	return all(places, func(place syntax.Node) bool {
+	return lists.All(places, func(place syntax.Node) bool {
 		b := p.source.BindingAt(name, place)
-		return len(b.Binds)+len(b.Reads) == 0 || all(b.Binds, func(bind syntax.Node) bool {
+		return len(b.Binds)+len(b.Reads) == 0 || lists.All(b.Binds, func(bind syntax.Node) bool {
 			alias, ok := bind.(*syntax.Alias)
 			return ok && dottedImport(alias) == dotted && p.stays(alias)
 		})
@@ -261,7 +262,7 @@ func (p *plan) existingImport(dotted, local string, at syntax.Node, beside *synt
 func isAmongImports(a, b *syntax.Import) bool {
 	block := syntax.BlockOf(a)
 	i, j := slices.Index(block, syntax.Stmt(a)), slices.Index(block, syntax.Stmt(b))
-	return j >= 0 && all(block[min(i, j):max(i, j)+1], func(stmt syntax.Stmt) bool {
+	return j >= 0 && lists.All(block[min(i, j):max(i, j)+1], func(stmt syntax.Stmt) bool {
 		_, ok := stmt.(*syntax.Import)
 		return ok
 	})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
@@ -63,7 +64,7 @@ func (s *scan) isInteger(e syntax.Expr, depth int) bool {
 	case *syntax.Call:
 		return slices.Contains([]string{"int", "len", "get_int", "require_int"}, syntax.LastName(e.Func))
 	case *syntax.Name:
-		return depth < maxDepth && all(s.r.Source().Binding(e).Binds, func(target syntax.Node) bool {
+		return depth < maxDepth && lists.All(s.r.Source().Binding(e).Binds, func(target syntax.Node) bool {
 			assign, ok := target.Parent().(*syntax.Assign)
 			return ok && s.isInteger(assign.Value, depth+1)
 		})

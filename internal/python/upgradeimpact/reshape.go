@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/spell"
@@ -60,7 +61,7 @@ func (s *scan) reshape(r *upgrade.Reshaping) bool {
 func (s *scan) wrapInPlace(r *upgrade.Reshaping, rename []text.Edit) bool {
 	passed := spell.Expr(r.Field.ValueAt)
 	edits := spell.Edits(r.Field.KeyAt.Path, rules.WrapInList{At: r.Field.ValueAt})
-	if !r.Whole || edits == nil || !s.isOnlyFor(passed, r.Reshape) || !all(s.r.Values(passed), isWrittenValue) {
+	if !r.Whole || edits == nil || !s.isOnlyFor(passed, r.Reshape) || !lists.All(s.r.Values(passed), isWrittenValue) {
 		return false
 	}
 	s.report(r.Field.KeyAt.Span, r.Effect).offer(upgrade.ReshapeTitle(upgrade.ToList), true, append(edits, rename...)...)
@@ -93,7 +94,7 @@ func (s *scan) isPrivateKey(f *model.Field, class *catalog.Object) bool {
 		return s.r.Callee(call).Kind != eval.ArgsCall || len(s.r.Flow(call).Escapes) == 0
 	}
 	return s.r.IsDict(eval.Literal{Expr: owner}) && len(s.r.Flow(owner).Escapes) == 0 &&
-		all(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == class })
+		lists.All(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == class })
 }
 
 // isOnlyFor reports whether the value of e does nothing but fill properties whose shapes change alike, so
@@ -103,8 +104,8 @@ func (s *scan) isOnlyFor(e syntax.Expr, how upgrade.Reshape) bool {
 		return false
 	}
 	flow := s.r.Flow(e)
-	declared := slices.ContainsFunc(flow.Carriers, func(c eval.Carrier) bool { return c.Path == nil && len(s.r.Annotations(c.Holder)) > 0 })
-	return len(flow.Escapes) == 0 && !declared && all(s.r.Expected(e), func(place eval.Sink) bool {
+	declared := slices.ContainsFunc(flow.Steps, func(c eval.FlowStep) bool { return c.Path == nil && len(s.r.Annotations(c.Storage)) > 0 })
+	return len(flow.Escapes) == 0 && !declared && lists.All(s.r.Expected(e), func(place eval.Sink) bool {
 		return place.Property != nil && place.Type == place.Property.Type &&
 			slices.ContainsFunc(s.diff.OfProperty(place.Property.Name, place.Owner), func(e upgrade.Effect) bool { return e.Reshape == how })
 	})

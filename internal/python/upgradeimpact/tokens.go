@@ -20,15 +20,15 @@ func (s *scan) scanTokens() {
 		if !changed {
 			continue
 		}
-		holder := literal.Parent()
-		if list, inList := holder.(*syntax.Seq); inList {
+		storage := literal.Parent()
+		if list, inList := storage.(*syntax.Seq); inList {
 			if slices.ContainsFunc(list.Elems, func(e syntax.Expr) bool { return s.tokenIn(e) == effect.To }) {
 				continue // it is written for both
 			}
-			holder = holder.Parent()
+			storage = storage.Parent()
 		}
 		found := s.report(literal.Span, effect)
-		switch holder.(type) {
+		switch storage.(type) {
 		case *syntax.Compare, *syntax.Case:
 			found.offer("Change to "+strconv.Quote(effect.To), effect.Certain, text.Edit{Span: literal.Parts[0].Body, Text: effect.To})
 		}

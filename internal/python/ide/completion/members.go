@@ -72,14 +72,14 @@ var entryKinds = [...]struct {
 	detail   string
 	priority int
 }{
-	catalog.ResourceEntry: {candidates.Resource, "resource", 0},
-	catalog.ModuleEntry:   {candidates.Module, "module", 0},
-	catalog.FunctionEntry: {candidates.Function, "function", 1},
-	catalog.EnumEntry:     {candidates.Enum, "enum", 2},
-	catalog.InputEntry:    {candidates.Class, "Args class", 3},
-	catalog.TwinEntry:     {candidates.Class, "TypedDict", 4},
-	catalog.OutputEntry:   {candidates.Class, "output type", 4},
-	catalog.OpaqueEntry:   {candidates.Class, "", 4},
+	catalog.ResourceEntry:  {candidates.Resource, "resource", 0},
+	catalog.ModuleEntry:    {candidates.Module, "module", 0},
+	catalog.FunctionEntry:  {candidates.Function, "function", 1},
+	catalog.EnumEntry:      {candidates.Enum, "enum", 2},
+	catalog.InputEntry:     {candidates.Class, "Args class", 3},
+	catalog.TypedDictEntry: {candidates.Class, "TypedDict", 4},
+	catalog.OutputEntry:    {candidates.Class, "output type", 4},
+	catalog.OpaqueEntry:    {candidates.Class, "", 4},
 }
 
 func entries(m *catalog.Module, keep func(catalog.Entry) bool) []candidates.Candidate {

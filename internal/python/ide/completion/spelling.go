@@ -65,11 +65,11 @@ func (q *request) snakeLead(dict syntax.Expr) (lead int) {
 
 // hasTypedDict reports whether e passes through an annotation with an SDK's TypedDict, whose keys are snake_case.
 func (q *request) hasTypedDict(e syntax.Expr) bool {
-	for _, carrier := range q.Flow(e).Carriers {
-		for _, annotation := range q.Annotations(carrier.Holder) {
+	for _, flowStep := range q.Flow(e).Steps {
+		for _, annotation := range q.Annotations(flowStep.Storage) {
 			for _, mention := range q.TypeReferences(annotation) {
 				member, _ := mention.Value.(eval.Member)
-				if _, isTwin := member.Member.(*catalog.Twin); isTwin {
+				if _, isTypedDict := member.Member.(*catalog.TypedDict); isTypedDict {
 					return true
 				}
 			}

@@ -58,8 +58,8 @@ func IsDictCall(r *eval.Resolver, call *syntax.Call) bool {
 	case eval.External:
 		return f.Name == "dict"
 	case eval.Member:
-		_, isTwin := f.Member.(*catalog.Twin)
-		return isTwin
+		_, isTypedDict := f.Member.(*catalog.TypedDict)
+		return isTypedDict
 	}
 	return false
 }

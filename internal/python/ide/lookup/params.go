@@ -29,8 +29,8 @@ func ParamsOf(r *eval.Resolver, call *syntax.Call) *Params {
 			return &Params{Name: f.Name, Fields: catalog.FieldsOf(core.ResourceOptions())}
 		}
 	case eval.Member:
-		if twin, ok := f.Member.(*catalog.Twin); ok {
-			return &Params{Name: twin.Name, Member: twin, Fields: catalog.FieldsOf(twin.Of)}
+		if typedDict, ok := f.Member.(*catalog.TypedDict); ok {
+			return &Params{Name: typedDict.Name, Member: typedDict, Fields: catalog.FieldsOf(typedDict.Of)}
 		}
 	case eval.External:
 		if f.Name == "dict" {

@@ -22,11 +22,11 @@ func PathsAt(r *eval.Resolver, e syntax.Expr) (Paths, bool) {
 	if list == nil {
 		return Paths{}, false
 	}
-	holder := list.Parent()
-	for sum, ok := holder.(*syntax.Binary); ok; sum, ok = holder.(*syntax.Binary) {
-		holder = sum.Parent()
+	storage := list.Parent()
+	for sum, ok := storage.(*syntax.Binary); ok; sum, ok = storage.(*syntax.Binary) {
+		storage = sum.Parent()
 	}
-	arg, _ := holder.(*syntax.Arg)
+	arg, _ := storage.(*syntax.Arg)
 	if arg == nil {
 		return Paths{}, false
 	}

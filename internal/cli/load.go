@@ -176,6 +176,8 @@ func (r *Run) loadFiles(paths []string) (files []*workspace.File) {
 // reportMissing reports each missing package once for each environment, at its first import.
 func (r *Run) reportMissing(results []loaded) {
 	importers := map[string]int{}
+	// A YAML program without a schema does not fail the check of the Python programs beside it, which passed before it was read.
+	hasPython := slices.ContainsFunc(results, func(result loaded) bool { return result.file.Source != nil })
 	for _, result := range results {
 		for _, problem := range result.missing {
 			importers[problem.Message]++
@@ -194,6 +196,8 @@ func (r *Run) reportMissing(results []loaded) {
 			report := r.fail
 			if r.missingIsMinor {
 				report = r.warn
+			} else if result.file.IsStack() && hasPython {
+				report = r.passOver
 			}
 			report(r.Place(result.file.Path, result.file.Text, problem.Span.Start), "%s", message)
 		}

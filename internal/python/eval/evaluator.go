@@ -31,7 +31,7 @@ type evaluator struct {
 	walks     int32
 
 	steps, nextPoll, budget int
-	typeTests               int // how many have been evaluated
+	activations, typeTests  int // how many have been evaluated
 	depth, rounds           int
 
 	loop             *loop
@@ -43,6 +43,7 @@ type evaluator struct {
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
 	outermostTry     int32
+	computedFactAt   int32           // see anyChange
 	taskNones        map[*cell]int32 // when a task first stored None there
 	stores           []storeRecord   // those made under a try
 	owners           set             // what the attribute, item or get that was evaluated last was read from

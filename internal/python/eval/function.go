@@ -147,6 +147,7 @@ func (ev *evaluator) packed(k kind, p *syntax.Param, items []item) *object {
 // activate runs a function, or in a region has it run. yields is nil but for a generator.
 func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *object) set {
 	f := o.function
+	ev.activations++
 	switch {
 	case ev.isPastAllowance(f, params):
 		return ev.skipCall(f, params, at, yields)

@@ -44,8 +44,10 @@ func (ev *evaluator) isLateForOthers(c *cell) bool {
 
 func (ev *evaluator) abortIfRead(c *cell) {
 	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
-	// What unknown code does with the callbacks of an application's other code is not worth a second evaluation.
-	if (deploys || ev.escaping == 0 && !ev.policy.lenient) && c.owner.readAt > ev.task.start {
+	// In an application's other code, what unknown code does with a callback is worth a second evaluation only for a None.
+	hasNone := func(e *entry) bool { return slices.ContainsFunc(e.ever(), isNone) }
+	matters := deploys || !ev.policy.lenient && (ev.escaping == 0 || !ev.hypothetical && c.owner.sequence && slices.ContainsFunc(c.owner.entries, hasNone))
+	if matters && c.owner.readAt > ev.task.start {
 		panic(abort{at: ev.task.at})
 	}
 }

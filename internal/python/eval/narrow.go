@@ -11,11 +11,13 @@ import (
 type subject struct {
 	expr         syntax.Expr
 	vals, owners set
+	computed     bool // code of the program gives the value, as a property does
 }
 
 func (ev *evaluator) probe(e syntax.Expr) subject {
+	before := ev.activations
 	vals := ev.eval(e)
-	return subject{e, vals, ev.owners}
+	return subject{e, vals, ev.owners, ev.activations != before}
 }
 
 // narrowed returns from, with the subject cut down to the values for which test can be true.
@@ -50,7 +52,7 @@ func (ev *evaluator) narrowName(name *syntax.Name, passes func(Value) bool) {
 	if ev.isStrong(c) {
 		ev.write(c, content{kept, c.flags, c.since})
 	} else {
-		ev.noteFact(name, kept)
+		ev.noteFact(subject{expr: name}, kept)
 	}
 }
 
@@ -99,7 +101,7 @@ func (ev *evaluator) narrowPath(s subject, kept set, passes func(Value) bool) {
 				isGet && (e == nil || !ev.current(&e.cell).present()) && (len(call.Args) > 1 || passes(Optional{call}))
 		})
 	}
-	ev.noteFact(s.expr, ev.orMissing(kept))
+	ev.noteFact(s, ev.orMissing(kept))
 }
 
 // lastStep splits x.name, x[key] and x.get(key) into x and the key, which is empty if it is no literal.
@@ -139,6 +141,8 @@ type factUse struct {
 const (
 	anyItem      = gap + "[]"
 	anyAttribute = gap + "."
+	// anyChange is the key for any store into an object that is older than a fact about a computed value.
+	anyChange = gap + "*"
 )
 
 // spell writes a path in one way, and gathers in f what it depends on. It reports false for another expression.
@@ -181,10 +185,10 @@ func (ev *evaluator) spell(b *strings.Builder, e syntax.Expr, f *fact) bool {
 	return ev.spell(b, index, f)
 }
 
-func (ev *evaluator) noteFact(e syntax.Expr, vals set) {
+func (ev *evaluator) noteFact(s subject, vals set) {
 	var path strings.Builder
 	f := &fact{cell: cell{content: content{flags: absent}, local: true}}
-	if !ev.spell(&path, e, f) {
+	if !ev.spell(&path, s.expr, f) {
 		return
 	}
 	if known := ev.frame.facts[path.String()]; known != nil && slices.Equal(known.variables, f.variables) {
@@ -192,7 +196,12 @@ func (ev *evaluator) noteFact(e syntax.Expr, vals set) {
 	} else if ev.frame.facts == nil {
 		ev.frame.facts = map[string]*fact{}
 	}
-	ev.frame.facts[path.String()] = f
+	if ev.frame.facts[path.String()] = f; s.computed && !slices.Contains(f.keys, anyChange) {
+		f.keys = append(f.keys, anyChange)
+	}
+	if s.computed {
+		ev.computedFactAt = ev.clock
+	}
 	ev.write(&f.cell, content{vals: vals, since: ev.tick()})
 }
 

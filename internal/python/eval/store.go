@@ -151,7 +151,10 @@ func (ev *evaluator) read(c *cell) content {
 func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 	stored := content{vals, f, ev.tick()}
 	if c.storedAt = ev.clock; c.owner != nil {
-		c.owner.touchedAt = ev.clock
+		if c.owner.touchedAt = ev.clock; c.born <= ev.computedFactAt {
+			ev.keyStores[anyChange] = ev.clock
+			ev.keyStoreCount++
+		}
 	}
 	if t := ev.task; t != nil && !c.local && c.born < t.start {
 		c.volatile = true

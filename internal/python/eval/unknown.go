@@ -46,7 +46,7 @@ func (ev *evaluator) nonesIn(vals set) set {
 		if isNone(queue[0]) {
 			return queue[:1:1]
 		}
-		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.kind <= instanceKind && o.kind != argsKind && o.resource == nil {
+		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && (o.kind <= instanceKind || o.name == "namespace") && o.kind != argsKind && o.resource == nil {
 			o.visit = ev.walks
 			for it := range ev.eachItem(o) {
 				queue = append(queue, it.vals...)

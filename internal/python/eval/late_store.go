@@ -23,7 +23,13 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 // noteTaskStore is for each store in c, or in the sequence whose own cell that is. A None may be late although it
 // adds nothing, since the program may have put another there after the read.
 func (ev *evaluator) noteTaskStore(c *cell, vals set) {
-	if ev.task == nil && ev.region == nil || c.local || ev.dead > 0 || !slices.ContainsFunc(vals, isNone) {
+	if ev.task == nil && ev.region == nil || c.local || ev.dead > 0 {
+		return
+	}
+	if t := ev.task; t != nil && ev.lateFrom == 0 && !t.due {
+		t.due = t.feedsItself(c, vals)
+	}
+	if !slices.ContainsFunc(vals, isNone) {
 		return
 	}
 	switch since, known := ev.taskNones[c]; {
@@ -32,6 +38,13 @@ func (ev *evaluator) noteTaskStore(c *cell, vals set) {
 	case ev.isLateForOthers(c) && (!known || since > max(ev.task.start, ev.task.firstEnd)):
 		ev.abortIfRead(c)
 	}
+}
+
+// feedsItself reports whether t stores, in what it has read, a None or an Args object that it may also find there:
+// when it is called again, or since the program stores the same before t runs, which would not count as a change.
+func (t *task) feedsItself(c *cell, vals set) bool {
+	return slices.ContainsFunc(vals, func(v Value) bool { return isNone(v) || isArgs(v) && v.(*object).own.born < t.start }) &&
+		slices.ContainsFunc(t.reads, func(read *cell) bool { return read == c || c.isOwn() && read.owner == c.owner })
 }
 
 // isLateForOthers reports whether a task is running again, and c belongs to an object of the rest of the program.

@@ -1,7 +1,8 @@
 # docs/development.md describes these targets. Each installs the tools that it needs.
 
 VERSION ?= $(shell cat VERSION)
-PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# No source file depends on the processor, so one of each system stands for the six release targets.
+PLATFORMS := linux/amd64 darwin/arm64 windows/amd64
 EXTENSION := vscode-extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
 

@@ -40,10 +40,14 @@ func (ev *evaluator) noteTaskStore(c *cell, vals set) {
 	}
 }
 
-// feedsItself reports whether t stores, in what it has read, a None or an Args object that it may also find there:
-// when it is called again, or since the program stores the same before t runs, which would not count as a change.
+// feedsItself reports whether t stores, in what it has read, a None or an input that it may also find there: when it
+// is called again, or since the program stores the same before t runs, which would not count as a change.
 func (t *task) feedsItself(c *cell, vals set) bool {
-	return slices.ContainsFunc(vals, func(v Value) bool { return isNone(v) || isArgs(v) && v.(*object).own.born < t.start }) &&
+	matters := func(v Value) bool {
+		o, ok := v.(*object)
+		return isNone(v) || ok && (o.kind == argsKind || o.kind == dictKind) && o.own.born < t.start
+	}
+	return slices.ContainsFunc(vals, matters) &&
 		slices.ContainsFunc(t.reads, func(read *cell) bool { return read == c || c.isOwn() && read.owner == c.owner })
 }
 

@@ -2,6 +2,7 @@ package service
 
 import (
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/candidates"
@@ -76,6 +77,10 @@ type Completions struct {
 // Complete lists what can be typed at offset. The trigger is the character whose typing caused the
 // question, or "".
 func (d *Document) Complete(offset int, trigger string) Completions {
+	// An editor that waits for a pause in typing may name an earlier character than the last, as Neovim 0.11 does.
+	if last := d.Text[max(offset-1, 0):offset]; trigger != "" && slices.Contains(CompletionTriggers(), last) {
+		trigger = last
+	}
 	if result := d.completeYAML(offset, trigger); len(result.Items) > 0 {
 		return Completions{Result: result}
 	}

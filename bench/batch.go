@@ -20,7 +20,7 @@ func standIns(examples tree) tree {
 	modules := tree{}
 	for _, text := range examples {
 		for line := range strings.Lines(text) {
-			if words := strings.Fields(line); strings.HasPrefix(line, "import pulumi_") && words[1] != "pulumi_gcp" {
+			if words := strings.Fields(line); strings.HasPrefix(line, "import pulumi") && words[1] != "pulumi" && words[1] != "pulumi_gcp" {
 				modules[words[1]+".py"] = ""
 			}
 		}

@@ -29,7 +29,7 @@ func examples(t *testing.T, env string) files {
 func withOtherProviders(t *testing.T, env string, examples files) files {
 	t.Helper()
 	f := maps.Clone(examples)
-	for _, name := range []string{"pulumi_http", "pulumi_kubernetes", "pulumi_random", "pulumi_std", "pulumi_tls"} {
+	for _, name := range []string{"pulumi_http", "pulumi_kubernetes", "pulumi_random", "pulumi_std", "pulumi_tls", "pulumiverse_time"} {
 		if _, err := os.Stat(filepath.Join(testenv.SitePackages(t, env), name)); err != nil {
 			f[name+".py"] = ""
 		}

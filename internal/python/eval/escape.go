@@ -198,6 +198,7 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 }
 
 func (ev *evaluator) escapeArguments(c call) {
+	ev.keyStores[anyCall] = ev.tick()
 	ev.readKeywords(c)
 	ev.loosenTransformations(c)
 	outer := ev.passedAlong

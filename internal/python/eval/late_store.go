@@ -10,7 +10,7 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 	if !ev.isLateForOthers(c) {
 		return
 	}
-	if ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil {
+	if ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil || ev.isGenerating() && slices.ContainsFunc(added, isScalar) {
 		ev.abortIfRead(c)
 	}
 	for _, v := range added {
@@ -18,6 +18,17 @@ func (ev *evaluator) afterLateStore(c *cell, added set) {
 			ev.escape(set{o}, o.at)
 		}
 	}
+}
+
+// isGenerating reports whether the running task is a generator or the like, which runs in the middle of the program.
+// A constant that it gives late may have taken the reader into another branch.
+func (ev *evaluator) isGenerating() bool {
+	return ev.escaping == 0 && ev.task.place.deferredBy == nil && ev.deferredBy == nil
+}
+
+func isScalar(v Value) bool {
+	_, ok := v.(scalar)
+	return ok
 }
 
 // noteTaskStore is for each store in c, or in the sequence whose own cell that is. A None may be late although it

@@ -11,13 +11,14 @@ import (
 type subject struct {
 	expr         syntax.Expr
 	vals, owners set
+	volatile     bool // a callback stores into it
 	computed     bool // code of the program gives the value, as a property does
 }
 
 func (ev *evaluator) probe(e syntax.Expr) subject {
 	before := ev.activations
 	vals := ev.eval(e)
-	return subject{e, vals, ev.owners, ev.activations != before}
+	return subject{expr: e, vals: vals, owners: ev.owners, computed: ev.activations != before}
 }
 
 // narrowed returns from, with the subject cut down to the values for which test can be true.
@@ -52,7 +53,7 @@ func (ev *evaluator) narrowName(name *syntax.Name, passes func(Value) bool) {
 	if ev.isStrong(c) {
 		ev.write(c, content{kept, c.flags, c.since})
 	} else {
-		ev.noteFact(subject{expr: name}, kept)
+		ev.noteFact(subject{expr: name, volatile: c.volatile}, kept)
 	}
 }
 
@@ -143,6 +144,8 @@ const (
 	anyAttribute = gap + "."
 	// anyChange is the key for any store into an object that is older than a fact about a computed value.
 	anyChange = gap + "*"
+	// anyCall is the key for a call of unknown code, which may run any callback that it has.
+	anyCall = gap + "()"
 )
 
 // spell writes a path in one way, and gathers in f what it depends on. It reports false for another expression.
@@ -198,6 +201,9 @@ func (ev *evaluator) noteFact(s subject, vals set) {
 	}
 	if ev.frame.facts[path.String()] = f; s.computed && !slices.Contains(f.keys, anyChange) {
 		f.keys = append(f.keys, anyChange)
+	}
+	if s.volatile && !slices.Contains(f.keys, anyCall) {
+		f.keys = append(f.keys, anyCall)
 	}
 	if s.computed {
 		ev.computedFactAt = ev.clock

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/lsp/lsptest"
 )
@@ -59,6 +60,15 @@ func TestOtherProgramsFollowAnEdit(t *testing.T) {
 		awaitDiagnostics(c, uri, 0)
 		misspell(c, uri)
 		awaitDiagnostics(c, uri, 1)
+	})
+	t.Run("polled", func(t *testing.T) {
+		c, uri := twoPrograms(t, pulling(), shared, useOfCheck)
+		misspell(c, uri)
+		for polls := 0; pull(c, uri) == 0; polls++ {
+			if time.Sleep(10 * time.Millisecond); polls == 6000 {
+				t.Fatal("the pulls keep the full answer from coming")
+			}
+		}
 	})
 	t.Run("pulled", func(t *testing.T) {
 		c, uri := twoPrograms(t, pulling(), shared, useOfCheck)

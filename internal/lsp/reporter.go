@@ -122,16 +122,22 @@ func (s *Server) report() {
 	}
 }
 
-// awaitPause returns once the reporter has not been woken for a while.
+// awaitPause returns once the state has not changed for a while. A pull wakes the reporter too, but a client
+// that keeps pulling must not put the full answer off.
 func (s *Server) awaitPause() {
+	var last *generation
+	var ended <-chan time.Time
 	for {
-		pause := reportDelay
-		if s.backgroundView().generation.typing {
-			pause = typingPause
+		if current := s.backgroundView().generation; current != last {
+			pause := reportDelay
+			if last = current; current.typing {
+				pause = typingPause
+			}
+			ended = time.After(pause)
 		}
 		select {
 		case <-s.reporter.wake:
-		case <-time.After(pause):
+		case <-ended:
 			return
 		}
 	}

@@ -65,10 +65,15 @@ test('a file edited during the planning stops the migration', async (editor) => 
     await editor.moveAfter('as gcp');
     await editor.keyboard.type(' ');
     await editor.dirtyTab().waitFor();
+    // The extension hears of an edit a moment after it shows, and certainly before a later command.
+    await editor.run('infra-lsp: Show the Log');
+    await editor.page.locator('.panel .view-line', { hasText: 'Starting' }).waitFor();
   });
   // The server or the extension may be the first to notice.
   await editor.notifications(/(__main__\.py|A file) changed while the migration was planned/);
   await editor.forgetNotifications();
+  await editor.run('View: Toggle Output');
+  await editor.open('__main__.py');
   await editor.run('File: Revert File');
   await editor.expectText(withArgs);
   assertUnwritten(editor);

@@ -110,7 +110,8 @@ func (b *bench) others() {
 	const user = repositoryCode + "substructure/vault/static_mounts/__main__.py"
 	t := b.section("Findings from other programs", `Only the helper that all programs import is open. It has a dict, which one program, late in the order of paths, passes to a
 resource. A change misspells the dict's key, or mends it, and the clock runs until a pull of the helper's diagnostics shows that.
-ty does not follow a value to its use, and so has no figure.`, "File", "Tool", "Median", "Slowest", "Peak memory", "Edits")
+Only the first change waits for all programs, so the slowest time is the one to expect for a new mistake. Later changes are
+answered from the program that had the finding. ty does not follow a value to its use, and so has no figure.`, "File", "Tool", "Median", "Slowest", "Peak memory", "Edits")
 	dir, file := b.repository(), repositoryCode+helperFile
 	definition := func(n int) string { return `VERSIONING = {"` + []string{"enabeld", "enabled"}[n%2] + `": True}` }
 	helper := b.read(filepath.Join(dir, file))

@@ -136,18 +136,29 @@ func (ev *evaluator) callAsMethod(f, self *object, name string, at syntax.Node) 
 	return ev.callAny(vals, unknownCall(at))
 }
 
+// An outsideCall is a way in which unknown code may call a function.
+type outsideCall struct {
+	function Value
+	withNone bool
+}
+
+// isNew notes call, and reports whether that is the first time. A function that hands itself out would otherwise never end.
+func (ev *evaluator) isNew(call outsideCall) bool {
+	c := ev.outsideCalls[call]
+	if c == nil {
+		c = &cell{}
+		ev.outsideCalls[call] = c
+	}
+	if ev.current(c).flags&escaped != 0 {
+		return false
+	}
+	ev.store(c, nil, escaped, true)
+	return true
+}
+
 func (ev *evaluator) callFromOutside(f Value, u Use) {
-	if b, ok := f.(bound); ok {
-		// A method that hands itself out would otherwise never end.
-		c := ev.escapedMethods[b]
-		if c == nil {
-			c = &cell{}
-			ev.escapedMethods[b] = c
-		}
-		if ev.current(c).flags&escaped != 0 {
-			return
-		}
-		ev.store(c, nil, escaped, true)
+	if _, ok := f.(bound); ok && !ev.isNew(outsideCall{function: f}) {
+		return
 	}
 	if def, ok := viewOf(f).(UserFunc); ok && (ev.decorating || u.Kind == UseExported) {
 		ev.postpone([2]syntax.Node{def.Def}, u, func() set { return ev.call(f, unknownCall(u.Node)) })
@@ -157,6 +168,9 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 		c := unknownCall(u.Node)
 		if along := ev.passedAlong; len(along) > 0 {
 			c.args[0].vals, ev.passedAlong = union(ev.blurred(along, u.Node), filter(along, isArgs)), nil
+			if slices.ContainsFunc(along, isNone) {
+				ev.isNew(outsideCall{f, true})
+			}
 		}
 		return ev.call(f, c)
 	})
@@ -202,14 +216,35 @@ func (ev *evaluator) escapeArguments(c call) {
 	ev.readKeywords(c)
 	ev.loosenTransformations(c)
 	outer := ev.passedAlong
+	var nones set
 	if slices.ContainsFunc(valuesOf(c.args), func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }) {
-		ev.passedAlong = ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
-		ev.passedAlong = union(ev.passedAlong, filter(valuesOf(c.args), isArgs)) // their unset fields are None
+		nones = ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
+		ev.passedAlong = union(nones, filter(valuesOf(c.args), isArgs)) // their unset fields are None
 	}
 	for _, it := range c.args {
 		ev.escape(it.vals, c.blame(it))
 	}
 	ev.passedAlong = outer
+	if len(nones) > 0 && !ev.decorating {
+		ev.callArgumentsWith(nones, c)
+	}
+}
+
+// callArgumentsWith passes nones to the functions among the arguments of c that have not had one from unknown code.
+// Escaping calls a function only once, and it may have escaped before without a None.
+func (ev *evaluator) callArgumentsWith(nones set, c call) {
+	for _, it := range c.args {
+		for _, f := range it.vals {
+			if _, ok := viewOf(f).(UserFunc); ok && ev.isNew(outsideCall{f, true}) {
+				at := c.blame(it)
+				ev.outsideTask(Use{UseUnknown, at}, func() set {
+					again := unknownCall(at)
+					again.args[0].vals = ev.blurred(nones, at)
+					return ev.call(f, again)
+				})
+			}
+		}
+	}
 }
 
 // callUnknown calls code that is not evaluated.

@@ -48,20 +48,20 @@ type evaluator struct {
 	stores           []storeRecord   // those made under a try
 	owners           set             // what the attribute, item or get that was evaluated last was read from
 
-	order          []*file
-	byTree         map[uint32]*file
-	modules        map[string]*cell
-	main           *object
-	called         map[syntax.Node]bool
-	skipped        map[syntax.Node]bool   // the calls that are not followed
-	gotNone        map[*syntax.Param]bool // see isPastAllowance
-	escapedMethods map[bound]*cell
-	contexts       map[callPath]*callPath
-	classes        map[*syntax.ClassDef]*class
-	keyStoreCount  int
-	keyStores      map[string]int32
-	outside        *object // what the program stores into unknown values
-	tracer         *object
+	order         []*file
+	byTree        map[uint32]*file
+	modules       map[string]*cell
+	main          *object
+	called        map[syntax.Node]bool
+	skipped       map[syntax.Node]bool   // the calls that are not followed
+	gotNone       map[*syntax.Param]bool // see isPastAllowance
+	outsideCalls  map[outsideCall]*cell
+	contexts      map[callPath]*callPath
+	classes       map[*syntax.ClassDef]*class
+	keyStoreCount int
+	keyStores     map[string]int32
+	outside       *object // what the program stores into unknown values
+	tracer        *object
 
 	containers, instances             []*object
 	postponed                         []postponed
@@ -195,7 +195,7 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 	ev := &evaluator{
 		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, taskNones: map[*cell]int32{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
-		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, escapedMethods: map[bound]*cell{},
+		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, outsideCalls: map[outsideCall]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}
 	defer func() {

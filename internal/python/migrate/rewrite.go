@@ -309,7 +309,13 @@ func (w *writer) annotate(at syntax.Node, text string, callee syntax.Expr, typed
 			w.replace(equals, ": "+text+" = "+strings.TrimPrefix(w.commentsOf(equals), " "))
 		}
 	case syntax.Expr:
-		w.insert(w.tree.Outer(at).End, ": "+text)
+		target := w.tree.Outer(at)
+		if target == at.Range() && w.src[target.Start] == '(' { // CPython rejects "(a).b: T", and takes "((a).b): T"
+			w.replace(span(target.Start, target.Start+1), "((")
+			w.insert(target.End, "): "+text)
+		} else {
+			w.insert(target.End, ": "+text)
+		}
 	}
 	if typedDict.prefix != "" {
 		w.want(syntax.RootName(callee))

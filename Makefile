@@ -3,6 +3,7 @@
 VERSION ?= $(shell cat VERSION)
 # No source file depends on the processor, so one of each system stands for the six release targets.
 PLATFORMS := linux/amd64 darwin/arm64 windows/amd64
+CACHE := $(or $(INFRA_LSP_CACHE),$(or $(XDG_CACHE_HOME),$(HOME)/.cache)/infra-lsp-dev)
 EXTENSION := vscode-extension
 NODE_MODULES := $(EXTENSION)/node_modules/.package-lock.json
 
@@ -51,8 +52,11 @@ test-install:
 
 lint: lint-go lint-platforms lint-python lint-lua lint-scripts lint-extension
 
+# Each checkout has its own cache. Cached findings name files by absolute path, and those of a
+# checkout that is gone come back without their "nolint" comments.
 lint-go:
-	lint=$$(scripts/tool.sh golangci-lint) && "$$lint" run ./...
+	lint=$$(scripts/tool.sh golangci-lint) && \
+		GOLANGCI_LINT_CACHE='$(CACHE)/lint$(CURDIR)' "$$lint" run ./...
 
 # -trimpath shares the compiled packages with "make dist".
 lint-platforms:

@@ -61,6 +61,8 @@ type Site struct {
 	Lazy bool
 	// Tried marks a site that an exception may pass by without ending the program.
 	Tried bool
+	// AfterExit marks a site before which the program may have ended with success.
+	AfterExit bool
 	// Unreached marks code that this program's constants keep from running, or that nothing calls. It is
 	// worth checking, but deploys nothing.
 	Unreached bool
@@ -98,6 +100,8 @@ type Resource struct {
 	Transformed bool
 	// Escaped says that code which is not evaluated gets hold of the resource.
 	Escaped bool
+	// Completed says that the program may register the outputs of this component of its own.
+	Completed bool
 }
 
 // Invoke is a call of a provider's function.

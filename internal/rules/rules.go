@@ -49,12 +49,13 @@ const (
 
 // The rules about Python's Outputs, callbacks and constructors.
 const (
-	ConcatType       = "concat-type"
-	DroppedOptions   = "dropped-options"
-	InvalidCallback  = "invalid-callback"
-	InvalidComponent = "invalid-component"
-	LateCallback     = "late-callback"
-	OutputAsValue    = "output-as-value"
+	ConcatType          = "concat-type"
+	DroppedOptions      = "dropped-options"
+	InvalidCallback     = "invalid-callback"
+	InvalidComponent    = "invalid-component"
+	LateCallback        = "late-callback"
+	UnregisteredOutputs = "unregistered-outputs"
+	OutputAsValue       = "output-as-value"
 )
 
 // The rules about the language Pulumi YAML.
@@ -84,6 +85,7 @@ var All = []Rule{
 	{LateCallback, finding.Warning, "A callback of apply is written as if it ran at once.", nil},
 	{InvalidComponent, finding.Error, "A component makes a child before it is registered, or calls its base class wrongly.", nil},
 	{DroppedOptions, finding.Warning, "A component takes options, and does not pass them on.", nil},
+	{UnregisteredOutputs, finding.Information, "A component has outputs or hooks, and never calls register_outputs.", nil},
 	{OutputInString, finding.Warning, "An Output is turned into text before its value is known.", nil},
 	{UnknownPath, finding.Warning, "A property path in a resource's options matches nothing.", unknownPaths},
 	{ResourceName, finding.Error, "A resource has no name, two names, or a name that is no plain string.", resourceNames},

@@ -153,6 +153,11 @@ func (ev *evaluator) fieldOf(owners set, key string) set {
 }
 
 func registerOutputs(ev *evaluator, c call) set {
+	for _, v := range c.arg(0, "") {
+		if o, ok := v.(*object); ok && o.resource != nil {
+			o.resource.model.Completed = true
+		}
+	}
 	ev.inspect(c.arg(1, "outputs"), c.blame(c.item(1, "outputs")))
 	return none(c.at)
 }

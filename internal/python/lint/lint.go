@@ -21,19 +21,20 @@ import (
 
 // checks holds the rules of rules.All that are about Python itself, wholly or in part.
 var checks = map[string]func(*pass){
-	rules.UnknownArgument:   func(p *pass) { unknownOptions(p); surplusCoreArguments(p) },
-	rules.MissingRequired:   missingCoreArguments,
-	rules.IneffectiveOption: droppedMerges,
-	rules.UnknownName:       unknownNames,
-	rules.UnknownAttribute:  unknownAttributes,
-	rules.OutputInString:    outputsInStrings,
-	rules.OutputAsValue:     outputsAsValues,
-	rules.ConcatType:        wrongConcats,
-	rules.InvalidCallback:   invalidCallbacks,
-	rules.LateCallback:      lateCallbacks,
-	rules.InvalidComponent:  invalidComponents,
-	rules.DroppedOptions:    droppedOptions,
-	rules.Deprecated:        deprecatedNames,
+	rules.UnknownArgument:     func(p *pass) { unknownOptions(p); surplusCoreArguments(p) },
+	rules.MissingRequired:     missingCoreArguments,
+	rules.IneffectiveOption:   droppedMerges,
+	rules.UnknownName:         unknownNames,
+	rules.UnknownAttribute:    unknownAttributes,
+	rules.OutputInString:      outputsInStrings,
+	rules.OutputAsValue:       outputsAsValues,
+	rules.ConcatType:          wrongConcats,
+	rules.InvalidCallback:     invalidCallbacks,
+	rules.LateCallback:        lateCallbacks,
+	rules.InvalidComponent:    invalidComponents,
+	rules.DroppedOptions:      droppedOptions,
+	rules.UnregisteredOutputs: unregisteredOutputs,
+	rules.Deprecated:          deprecatedNames,
 }
 
 // Options say what to look for.

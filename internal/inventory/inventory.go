@@ -162,7 +162,7 @@ func doubtOf(s model.Site, partial bool) Doubt {
 		return Uncalled
 	case s.Repeated || s.Merged:
 		return Repeated
-	case !s.When.Certain() || s.Tried:
+	case !s.When.Certain() || s.Tried || s.AfterExit:
 		return Conditional
 	case s.Deferred != nil || s.Lazy:
 		return Deferred

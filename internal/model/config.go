@@ -15,6 +15,9 @@ type ConfigRead struct {
 	KeepsSecret bool
 	// Caught says that the program may go on if the read fails.
 	Caught bool
+	// Avoidable says that a run may succeed without the read although its Site is certain, as in a generator that
+	// nothing is seen to exhaust.
+	Avoidable bool
 	// Qualified says that the text at Key.At is "namespace:key", and not the key alone.
 	Qualified bool
 	// Symbol is that of the Part which stands for the value in strings, or "".

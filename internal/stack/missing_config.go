@@ -77,7 +77,7 @@ func (c *checker) gapIn(stack *Config, k Key) *gap {
 	if g.stray == nil && !c.isSetAnywhere(k) {
 		g.stray = c.strayIn(c.Manifest, k)
 	}
-	if !g.fails && g.stray == nil || c.isScripted(k) {
+	if !g.fails && g.stray == nil || c.isScripted(k) || c.isReplaced(stack) {
 		return nil
 	}
 	return g

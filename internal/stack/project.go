@@ -237,3 +237,8 @@ func (p *Project) script(k Key, test func(Access) bool) *Access {
 func (p *Project) isScripted(k Key) bool {
 	return p.script(k, func(a Access) bool { return a.Sets && !a.InTest }) != nil
 }
+
+// isReplaced reports whether a script may deploy a stack with another file than its own, or its file as another stack.
+func (p *Project) isReplaced(stack *Config) bool {
+	return slices.ContainsFunc(p.Scripts(), func(a Access) bool { return !a.InTest && a.replaces(stack) })
+}

@@ -37,11 +37,11 @@ func (p *Project) reaches(stack *Config, r Read) bool {
 	switch {
 	case r.Unreached || r.Merged:
 		return false
-	case r.When == nil && !r.Repeated && r.only && !slices.ContainsFunc(p.Reads(), mayJump):
-		return true
+	case r.When == nil && !r.Repeated && !r.Avoidable && r.only && !slices.ContainsFunc(p.Reads(), mayJump):
+		return !p.isReplaced(stack)
 	}
 	seen := p.readsIn(stackRun{stack, false})
-	if !seen.certain[r.site()] {
+	if !seen.certain[r.site()] || p.isReplaced(stack) {
 		return false
 	}
 	return !slices.ContainsFunc(seen.keys, p.isScripted) || p.readsIn(stackRun{stack, true}).certain[r.site()]
@@ -61,7 +61,7 @@ func (p *Project) readsIn(run stackRun) stackReads {
 			if r.IsExact() {
 				seen.keys = append(seen.keys, r.Key)
 			}
-			if r.only && !r.Unreached && !r.Merged && !r.Repeated && r.When.Certain() {
+			if r.only && !r.Unreached && !r.Merged && !r.Repeated && !r.Avoidable && r.When.Certain() {
 				seen.certain[r.site()] = true
 			}
 		}

@@ -2,6 +2,7 @@ package stack
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,6 +44,11 @@ func (s Symbol) WhyNoRename() *Refusal {
 	for _, r := range s.Reads() {
 		if r.MayRead(s.Key) && !r.IsExact() {
 			return Refuse(r.At, "a computed key or namespace may stand for it, or a Config goes to code that is not followed")
+		}
+	}
+	for _, a := range s.Scripts() {
+		if a.File != "" && !a.InTest && !strings.HasPrefix(path.Base(a.File), "Pulumi.") {
+			return Refuse(a.At, "a script deploys with a --config-file that is not named like a stack's, and may set it")
 		}
 	}
 	return s.whyNotInFiles()

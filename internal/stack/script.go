@@ -1,6 +1,8 @@
 package stack
 
 import (
+	"cmp"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,9 +23,43 @@ type Access struct {
 	Sets     bool
 	// InTest says that only a test does it.
 	InTest bool
+	// File is the value of --config-file, with "$" for what is computed. Such an access is to no key.
+	File string
+	// Stack is the one that File is given for, or "" if it may be any.
+	Stack string
+}
+
+var (
+	// computed matches a variable of a shell, of make or of a workflow.
+	computed = regexp.MustCompile(`\$\{\{.*?\}\}|\$\{.*?\}|\$\(.*?\)|\$\w*|%\w+%`)
+	// ownFile matches a path that is taken to spell out the file which Pulumi would read anyway.
+	ownFile = regexp.MustCompile(`^Pulumi\.\$\.ya?ml$`)
+)
+
+// fileAccess takes the words of a command for --config-file and for --stack.
+func fileAccess(file, stack string) Access {
+	plain := strings.NewReplacer(`"`, "", "'", "", "`", "", `\`, "/", ")", "")
+	file, stack = plain.Replace(computed.ReplaceAllLiteralString(file, "$")), plain.Replace(computed.ReplaceAllLiteralString(stack, "$"))
+	if stack = stack[strings.LastIndexByte(stack, '/')+1:]; strings.Contains(stack, "$") {
+		stack = ""
+	}
+	return Access{File: path.Clean(cmp.Or(file, "$")), Stack: stack}
+}
+
+func (a Access) replaces(stack *Config) bool {
+	if a.File == "" || ownFile.MatchString(a.File) {
+		return false
+	}
+	if strings.HasSuffix(filepath.ToSlash(stack.Path), "/"+a.File) {
+		return a.Stack != "" && a.Stack != stack.Stack
+	}
+	return a.Stack == "" || a.Stack == stack.Stack
 }
 
 func (a Access) mayBe(k Key, project string) bool {
+	if a.File != "" {
+		return false
+	}
 	if a.Variable {
 		return a.Key == k.variable()
 	}
@@ -58,6 +94,8 @@ var (
 	notInVariable = regexp.MustCompile(`\W`)
 	// apiCall is the Automation API of the other languages.
 	apiCall = regexp.MustCompile(`\.[sS]et(All)?Config\w*\(\s*(?:ctx\s*,\s*)?(?:["']([^"']*)["']\s*,)?`)
+	// apiFile is its option for --config-file.
+	apiFile = regexp.MustCompile(`\bconfigFile\s*:|\bopt\w+\.ConfigFile\(|\bConfigFile\s*=`)
 	// configMap is the input of Pulumi's action for GitHub, and mapKey a key in it.
 	configMap = regexp.MustCompile(`(?m)^([ \t]*)config-map:`)
 	mapKey    = regexp.MustCompile(`([\w.-]+(?::[\w.-]+)?)["']?:\s*\{?\s*["']?(?:value|secret)["']?:`)
@@ -92,6 +130,9 @@ func ScanScript(path, source string) (found []Access) {
 			a.Key = source[m[4]:m[5]]
 		}
 		add(m[0], m[1], a)
+	}
+	if m := apiFile.FindStringIndex(source); m != nil && strings.Contains(source, "Stack") && strings.Contains(strings.ToLower(source), "auto") {
+		add(m[0], m[1], Access{File: "$"})
 	}
 	for _, m := range configMap.FindAllStringSubmatchIndex(source, -1) {
 		end := text.NextLineStart(source, m[1])
@@ -156,6 +197,7 @@ func ScanCommand(args []string) (found []Access) {
 		found = append(found, Access{Key: key, Sets: sets})
 	}
 	var operands []string
+	var file, stack string
 	for i := 0; i < len(args); i++ {
 		flag, value, joined := strings.Cut(args[i], "=")
 		isConfig := flag == "-c" || flag == "--config"
@@ -166,9 +208,16 @@ func ScanCommand(args []string) (found []Access) {
 		switch {
 		case isConfig && strings.ContainsAny(value, "=$"), joined && (flag == "--plaintext" || flag == "--secret") && strings.Contains(value, "="):
 			add(value, true)
+		case flag == "--config-file":
+			file = value
+		case flag == "-s" || flag == "--stack":
+			stack = value
 		case !strings.HasPrefix(flag, "-"):
 			operands = append(operands, args[i])
 		}
+	}
+	if file != "" {
+		found = append(found, fileAccess(file, stack))
 	}
 	if len(operands) < 2 || operands[0] != "config" {
 		return found

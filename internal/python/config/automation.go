@@ -13,7 +13,7 @@ import (
 
 // accessWords are parts of the calls and the command lines that Accesses looks for.
 var accessWords = []string{
-	"set_config", "set_all_config", "StackSettings", "refresh_config",
+	"set_config", "set_all_config", "StackSettings", "refresh_config", "config_file",
 	" config set", " config get", " config cp", " config refresh", " config -", "--config", " -c ", `"config",`, `'config',`,
 }
 
@@ -87,6 +87,14 @@ func (f *accessFinder) addCall(call *syntax.Call) {
 	case "StackSettings":
 		if config := syntax.Argument(call, 3, "config"); config != nil {
 			f.addMap(call, config)
+		}
+	case "up", "preview":
+		if file := syntax.Argument(call, -1, "config_file"); file != nil && f.automates && !syntax.IsNone(file) {
+			name := "$"
+			if literal, ok := file.(*syntax.Str); ok {
+				name = textOf(f.source, literal)
+			}
+			f.add(call, stack.ScanCommand([]string{"--config-file", name})...)
 		}
 	case "refresh_config":
 		f.add(call, stack.Access{Sets: true})

@@ -87,7 +87,7 @@ func (a *configAccess) fullKey(own string) (string, bool) {
 }
 
 func (ev *evaluator) noteConfig(a *configAccess) {
-	a.Caught = ev.catchesConfigErrors(a.at)
+	a.Caught, a.Avoidable = ev.catchesConfigErrors(a.at), ev.isAvoidable(a.at)
 	if r := siteOf(ev, a.at, a.by, func(p *model.Program) *[]*model.ConfigRead { return &p.Config }); r != nil {
 		*r = a.ConfigRead
 		r.Site, r.Key = ev.site(a.at), ev.snapshotOf(a.key, false)
@@ -176,18 +176,22 @@ func isGuarded(n syntax.Node) bool {
 
 // mayRecover reports whether h may take an error of a read, and does not merely raise it again or another one.
 func mayRecover(h *syntax.Handler) bool {
+	return mayBeConfigError(h.Type) && mayGoOn(h)
+}
+
+func mayGoOn(h *syntax.Handler) bool {
 	raises := false
 	if len(h.Body) > 0 {
 		last, ok := h.Body[len(h.Body)-1].(*syntax.Simple)
 		raises = ok && last.Keyword == "raise"
 	}
-	return mayBeConfigError(h.Type) && (!raises || slices.ContainsFunc(h.Body[:len(h.Body)-1], func(s syntax.Stmt) bool {
+	return !raises || slices.ContainsFunc(h.Body[:len(h.Body)-1], func(s syntax.Stmt) bool {
 		switch s.(type) {
 		case *syntax.ExprStmt, *syntax.Assign:
 			return false
 		}
 		return true
-	}))
+	})
 }
 
 func maySuppressConfigErrors(item *syntax.WithItem) bool {

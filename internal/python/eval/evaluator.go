@@ -42,6 +42,7 @@ type evaluator struct {
 	lateFrom         int32 // when the running task began to run again, or 0
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
+	exited           bool // the program may have ended with success by now
 	outermostTry     int32
 	computedFactAt   int32           // see anyChange
 	taskNones        map[*cell]int32 // when a task first stored None there

@@ -166,6 +166,7 @@ func length(ev *evaluator, c call) set {
 func exit(ev *evaluator, c call) set {
 	readAs(nil)(ev, c)
 	before := ev.state
+	ev.noteExit(c.arg(0, "code"))
 	ev.raise()
 	ev.neverReturns(before)
 	return ev.missing()

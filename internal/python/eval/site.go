@@ -51,7 +51,7 @@ const maxCallers = 32
 func (ev *evaluator) site(at syntax.Node) model.Site {
 	s := model.Site{
 		At: ev.calleeLocation(at), When: ev.publicCondition(ev.when), Repeated: ev.repeated, Deferred: ev.deferredBy,
-		Unreached: ev.dead > 0, Merged: ev.region != nil, Lazy: ev.task != nil, Tried: ev.tries > 0,
+		Unreached: ev.dead > 0, Merged: ev.region != nil, Lazy: ev.task != nil, Tried: ev.tries > 0, AfterExit: ev.exited,
 	}
 	for c := ev.context; c != nil && len(s.Callers) < maxCallers; c = c.outer {
 		if c.callee != nil {

@@ -115,6 +115,7 @@ func (ev *evaluator) simple(s *syntax.Simple) {
 		for _, e := range s.Values {
 			ev.escape(ev.eval(e), e)
 		}
+		ev.noteSystemExit(s)
 		ev.raise()
 	case "assert":
 		if len(s.Values) == 0 {

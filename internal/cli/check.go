@@ -77,6 +77,7 @@ func (r *Run) Check(o CheckOptions) int {
 		report.unsafe += len(result.Sole)
 	}
 	r.reportLimit(c.results)
+	r.reportUnjudged(c)
 	report.Errors, report.Warnings = r.Errors, r.Warnings
 
 	switch {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
@@ -38,7 +39,7 @@ func (r *Run) reachBeyond(selection *project.Selection, walk func([]string) proj
 
 // reportGaps names what goes unchecked in files, each cause once. A missing import has been reported by then.
 func (r *Run) reportGaps(results []loaded) {
-	said := map[string]bool{}
+	said := r.gaps
 	for _, result := range results {
 		for _, missing := range result.missing {
 			said[missing.Message] = true
@@ -59,11 +60,58 @@ func (r *Run) reportGaps(results []loaded) {
 	}
 }
 
+// reportUnjudged is reportGaps for what only the check itself has shown.
+func (r *Run) reportUnjudged(c checked) {
+	for i, result := range c.results {
+		for _, gap := range result.Gaps {
+			if !r.gaps[gap.Message] {
+				r.gaps[gap.Message] = true
+				r.passOver(r.Place(c.files[i].Path, c.files[i].Text, gap.Span.Start), "%s", gap.Message)
+			}
+		}
+	}
+}
+
+// reportFlaws names the project files of a selection that keep their programs from being read.
+func (r *Run) reportFlaws(selection project.Selection) {
+	for _, p := range selection.Programs {
+		owns := func(file string) bool { return r.Snapshot.Project(file).Program == p }
+		switch at := (Place{Path: r.Path(p.File)}); {
+		case p.Flaw == "":
+		case len(selection.Files) == 0 && len(selection.Programs) == 1:
+			r.fail(at, "%s", p.Flaw)
+		// Its files are taken for Python all the same; or, if it cannot be parsed, loading them reports that.
+		case (p.IsPython() || p.IsYAML()) && slices.ContainsFunc(selection.Files, owns):
+		default:
+			r.passOver(at, "%s", p.Flaw)
+		}
+	}
+}
+
+// reportNothingFound says why a walk has found no file.
+func (r *Run) reportNothingFound(programs []*project.Program) {
+	if slices.ContainsFunc(programs, func(p *project.Program) bool { return p.Flaw != "" }) {
+		return
+	}
+	if len(programs) != 1 {
+		r.warn(Place{}, "no Python files found")
+		return
+	}
+	cause := "its program, " + r.Path(programs[0].Entry) + ", is missing or left out"
+	switch p := programs[0]; {
+	case p.Runtime == "":
+		cause = "it names no runtime"
+	case !p.IsPython():
+		cause = fmt.Sprintf("its runtime is %q", p.Runtime)
+	}
+	r.warn(Place{Path: r.Path(programs[0].File)}, "no Python files found: %s", cause)
+}
+
 // reportOtherLanguages says once that the stacks of programs in other languages are not checked.
 func (r *Run) reportOtherLanguages(files []*workspace.File) {
 	foreign := slices.DeleteFunc(slices.Clone(files), func(f *workspace.File) bool {
 		p := f.Project.Program
-		return !f.IsStack() || p == nil || p.IsPython() || p.Runtime == "yaml"
+		return !f.IsStack() || p == nil || p.IsPython() || p.Runtime == "yaml" || p.Flaw != "" && r.reported[Message{Place{Path: r.Path(p.File)}, p.Flaw}]
 	})
 	if len(foreign) == 0 {
 		return

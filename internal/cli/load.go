@@ -55,8 +55,9 @@ func (r *Run) load(paths []string) []*workspace.File {
 	for _, err := range selection.Errors {
 		r.failToRead(err.Path, err)
 	}
+	r.reportFlaws(selection)
 	if len(selection.Files)+len(selection.Passed)+len(selection.Errors)+len(selection.Beyond) == 0 {
-		r.warn(Place{}, "no Python files found")
+		r.reportNothingFound(selection.Programs)
 		r.CheckProject(r.Snapshot.Project(paths[0]))
 	}
 	return r.loadFiles(selection.Files)

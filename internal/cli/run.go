@@ -45,6 +45,7 @@ type Run struct {
 	halfTyped bool // loading reports a file with a syntax error, and still takes it
 	rewriting bool // loading reads no schema, since no rewrite may rest on one
 	reported  map[Message]bool
+	gaps      map[string]bool        // the messages about missing SDKs, which are given once wherever they apply
 	lines     map[string]*text.Lines // by the text
 	// missingIsMinor makes a package that is not installed a warning, for a command about another one.
 	missingIsMinor bool
@@ -75,7 +76,7 @@ func NewRunIn(ctx context.Context, w *workspace.Workspace, o workspace.Options, 
 	return &Run{
 		Snapshot: snapshot, Out: out, Err: errOut, Errors: []Message{}, Warnings: []Message{},
 		ctx: ctx, workspace: w, dir: snapshot.Abs("."), progress: &progress{stream: errOut},
-		reported: map[Message]bool{}, lines: map[string]*text.Lines{},
+		reported: map[Message]bool{}, gaps: map[string]bool{}, lines: map[string]*text.Lines{},
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/suggest"
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
@@ -21,8 +22,10 @@ type Program struct {
 	Toolchain   string // runtime.options.toolchain; may be empty
 	TypeChecker string // runtime.options.typechecker; may be empty
 	Compiler    string // runtime.options.compiler; may be empty
-	packages    map[string]PackagePin
-	err         error
+	// Flaw says what in File keeps Pulumi from running a program, or is "".
+	Flaw     string
+	packages map[string]PackagePin
+	err      error
 }
 
 // IsPython reports whether the program is not said to be in another language.
@@ -36,6 +39,9 @@ func (d *folder) readProgram() *Program {
 	program := d.system.parseProgram(d.file(markProgram), text)
 	if err != nil {
 		program.err = fmt.Errorf("cannot be read: %w", err)
+	}
+	if program.err != nil {
+		program.Flaw = program.err.Error()
 	}
 	return program
 }
@@ -65,14 +71,32 @@ func (s *System) parseProgram(file, text string) *Program {
 	if program.Compiler, program.packages = manifest.compiler, manifest.packages; program.IsYAML() {
 		program.Entry = s.yamlEntry(program)
 	}
+	if manifest.runtime != "" || !s.isFile(program.Entry) {
+		program.Flaw = manifest.flaw()
+	}
 	return program
+}
+
+// flaw allows for a project without a runtime, as Pulumi does from 3.246, and for the runtimes of plugins.
+func (m manifest) flaw() string {
+	switch runtime := suggest.Fold(m.runtime); {
+	case m.isEmpty:
+		return "it is empty, and Pulumi needs a name and a runtime there"
+	case m.runtime == "" && m.hasProgram:
+		return `it has a program in Pulumi YAML, but no "runtime: yaml"`
+	case m.runtime != "python" && (strings.HasPrefix(runtime, "py") || suggest.Distance(runtime, "python") <= 2):
+		return fmt.Sprintf(`Pulumi has no runtime %q; did you mean "python"?`, m.runtime)
+	case m.runtime != "yaml" && suggest.Distance(runtime, "yaml") <= 1:
+		return fmt.Sprintf(`Pulumi has no runtime %q; did you mean "yaml"?`, m.runtime)
+	}
+	return ""
 }
 
 // manifest is what matters of Pulumi.yaml.
 type manifest struct {
 	name, main, runtime, virtualenv, toolchain, typeChecker, stackDir, compiler string
 	packages                                                                    map[string]PackagePin
-	hasConfig                                                                   bool
+	hasConfig, hasProgram, isEmpty                                              bool
 }
 
 func parseManifest(source string) (m manifest, err error) {
@@ -85,21 +109,22 @@ func parseManifest(source string) (m manifest, err error) {
 	if document.Error != nil {
 		fail(document.Error.Offset, document.Error.Message)
 	}
-	expect := func(kind yaml.Kind, n *yaml.Node) *yaml.Node {
+	expect := func(kind yaml.Kind, what string, n *yaml.Node) *yaml.Node {
 		if n == nil || n.Kind == yaml.Null {
 			return &yaml.Node{}
 		}
 		if n.Kind != kind {
-			fail(n.Span.Start, "the wrong kind of value")
+			fail(n.Span.Start, what+" has the wrong kind of value")
 		}
 		return n
 	}
-	root := expect(yaml.Mapping, document.Root)
+	root := expect(yaml.Mapping, "the file", document.Root)
+	m.isEmpty, m.hasProgram = len(root.Pairs) == 0, root.Get("resources") != nil || root.Get("outputs") != nil
 	if name := root.Get("name"); name != nil {
 		m.name = name.Value
 	}
-	m.main = expect(yaml.Scalar, root.Get("main")).Value
-	m.stackDir = expect(yaml.Scalar, root.Get("stackConfigDir")).Value
+	m.main = expect(yaml.Scalar, `"main"`, root.Get("main")).Value
+	m.stackDir = expect(yaml.Scalar, `"stackConfigDir"`, root.Get("stackConfigDir")).Value
 	// As text, config is the older name of stackConfigDir.
 	if config := root.Get("config"); config != nil {
 		if m.hasConfig = config.Kind == yaml.Mapping; config.Kind == yaml.Scalar {
@@ -110,11 +135,11 @@ func parseManifest(source string) (m manifest, err error) {
 	if runtime := root.Get("runtime"); runtime != nil && runtime.Kind == yaml.Scalar {
 		m.runtime = runtime.Value
 	} else {
-		options := expect(yaml.Mapping, expect(yaml.Mapping, runtime).Get("options"))
-		m.runtime = expect(yaml.Scalar, runtime.Get("name")).Value
-		m.virtualenv = expect(yaml.Scalar, options.Get("virtualenv")).Value
-		m.toolchain = expect(yaml.Scalar, options.Get("toolchain")).Value
-		m.typeChecker = expect(yaml.Scalar, options.Get("typechecker")).Value
+		options := expect(yaml.Mapping, `"options"`, expect(yaml.Mapping, `"runtime"`, runtime).Get("options"))
+		m.runtime = expect(yaml.Scalar, `"name"`, runtime.Get("name")).Value
+		m.virtualenv = expect(yaml.Scalar, `"virtualenv"`, options.Get("virtualenv")).Value
+		m.toolchain = expect(yaml.Scalar, `"toolchain"`, options.Get("toolchain")).Value
+		m.typeChecker = expect(yaml.Scalar, `"typechecker"`, options.Get("typechecker")).Value
 		m.compiler = textOf(options.Get("compiler"))
 	}
 	m.packages = packagesIn(root.Get("packages"))

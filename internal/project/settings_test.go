@@ -57,7 +57,7 @@ func TestProblems(t *testing.T) {
 		"pyproject.toml = tool.infra-lsp = 1":             `true tool.infra-lsp must be a table`,
 		"pyproject.toml = [tool.infra-lsp]\n[":            `true not valid TOML`,
 		"pyproject.toml = [tool.other":                    ``,
-		"Pulumi.yaml = name: a\nruntime: [python]":        `true not a valid project file: line 2: the wrong kind of value`,
+		"Pulumi.yaml = name: a\nruntime: [python]":        `true not a valid project file: line 2: "runtime" has the wrong kind of value`,
 		"Pulumi.yaml = runtime:\n\tname: python":          `true not a valid project file: line 2:`,
 	} {
 		problems := newMachine(t, "linux", lines("/repo/"+file, venv("/repo/.venv"))...).finder(Options{}).For("/repo/a.py").Problems()

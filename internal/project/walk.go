@@ -18,6 +18,8 @@ type Selection struct {
 	Passed []Passed // paths that were named, and that are not to be worked on
 	Beyond []Beyond
 	Errors []*fs.PathError
+	// Programs are the projects in the folders that were walked, in any language, sorted.
+	Programs []*Program
 }
 
 // Passed is a path that a Walk was given and left out.
@@ -59,6 +61,7 @@ func (w *walker) all(paths []string) Selection {
 	}
 	selection := w.finish()
 	selection.Beyond = w.beyond(paths)
+	selection.Programs = slices.DeleteFunc(w.sortedPrograms(), func(p *Program) bool { return w.finder.OutOfScope(p.File) != "" })
 	return selection
 }
 
@@ -68,8 +71,10 @@ func (w *walker) all(paths []string) Selection {
 func (f *Finder) Files(r Repository) []string { return slices.Clone(f.survey(r).Files) }
 
 // Programs returns what each Pulumi.yaml in the folders of Files says, in any language, sorted by path.
-func (f *Finder) Programs(r Repository) (programs []*Program) {
-	for _, d := range f.survey(r).programs {
+func (f *Finder) Programs(r Repository) []*Program { return f.survey(r).sortedPrograms() }
+
+func (w *walker) sortedPrograms() (programs []*Program) {
+	for _, d := range w.programs {
 		programs = append(programs, d.program())
 	}
 	slices.SortFunc(programs, func(a, b *Program) int { return strings.Compare(a.File, b.File) })

@@ -22,6 +22,7 @@ type Checked struct {
 	Accepted int               // how many findings the baseline hides
 	Stale    int               // how many of the baseline's entries for the file have no finding
 	Limits   []finding.Related // where a bound of the evaluation may have cost findings
+	Gaps     []finding.Finding // what no rule could judge, besides the file's own Gaps
 	Err      error             // a fault in infra-lsp that cost this file its answer
 }
 
@@ -54,7 +55,14 @@ func check(f *workspace.File, o CheckOptions) Checked {
 	if selectsArgsClass(f) {
 		found = append(found, argsClassHints(f, argsClassCalls(f))...)
 	}
-	result := Checked{Findings: unsilenced(f, found), Limits: limits(f)}
+	result := Checked{Limits: limits(f)}
+	for _, x := range unsilenced(f, found) {
+		if x.Rule == rules.MissingSDK {
+			result.Gaps = append(result.Gaps, x)
+		} else {
+			result.Findings = append(result.Findings, x)
+		}
+	}
 	if all := len(result.Findings); !o.NoBaseline {
 		result.Findings, result.Stale = newFindings(f, result.Findings)
 		result.Accepted = all - len(result.Findings)

@@ -110,7 +110,7 @@ func (c *comparer) addProgram(p programPair, stacks []string) {
 	case p.old.Dir != p.new.Dir:
 		report.Status = "moved"
 	}
-	if !p.old.isEvaluated() || p.new != nil && !p.new.isEvaluated() {
+	if !p.old.isEvaluated() && p.old.Flaw == "" || p.new != nil && !p.new.isEvaluated() && p.new.Flaw == "" {
 		report.Status = "failed"
 		c.Problems = append(c.Problems, ProgramProblem{Path: report.Path, Message: "not compared: its program is neither in Python nor in Pulumi YAML"})
 		return

@@ -30,6 +30,9 @@ func (d *deployable) problems(stacks []string, lost string) (problems []ProgramP
 			problems = append(problems, ProgramProblem{Path: problem.Path, Message: problem.Message, Fatal: true})
 		}
 	}
+	if problems == nil && d.Flaw != "" {
+		problems = []ProgramProblem{{Path: d.File, Message: d.Flaw, Fatal: true}}
+	}
 	if problems != nil || !d.isEvaluated() {
 		return problems, false
 	}
@@ -75,7 +78,7 @@ func withProblems(known, more []ProgramProblem, prefix string) []ProgramProblem 
 // lacksEntry reports whether d is a Python project without a program, such as one that only holds configuration or
 // whose program is given through the Automation API. d may be nil.
 func (d *deployable) lacksEntry() bool {
-	if d == nil || d.Runtime != "python" {
+	if d == nil || !d.IsPython() || d.Flaw != "" {
 		return false
 	}
 	_, absent := d.snapshot.Disk().Stat(d.Entry)

@@ -19,7 +19,7 @@ import (
 func fileFindings(f *workspace.File) []finding.Finding {
 	found := ruleFindings(f)
 	doubt(f, found)
-	return slices.Concat(found, pinFindings(f), unusedIgnores(f, found))
+	return slices.Concat(found, pinFindings(f), unusedIgnores(f, found), configGaps(f, found))
 }
 
 // unsilenced sorts findings, drops those that a comment or the settings silence, and gives the others the
@@ -84,6 +84,9 @@ func UnknownRules(p *project.Project) (problems []project.Problem) {
 // checkProblems returns what is wrong with the settings that only bear on findings, and so stop no rewrite.
 func checkProblems(s *workspace.Snapshot, p *project.Project) []project.Problem {
 	problems := slices.Concat(UnknownRules(p), p.PinProblems(), BaselineProblems(s, p))
+	if p.Program != nil && p.Program.Flaw != "" {
+		problems = append(problems, project.Problem{Path: p.Program.File, Message: p.Program.Flaw})
+	}
 	for i := range problems {
 		problems[i].Fatal = false
 	}

@@ -106,10 +106,11 @@ func (l *lister) programs() (found []*deployable) {
 	}
 	var foreign []string
 	found = slices.DeleteFunc(found, func(d *deployable) bool {
-		if !d.isEvaluated() {
+		isForeign := !d.isEvaluated() && d.Flaw == ""
+		if isForeign {
 			foreign = append(foreign, d.title())
 		}
-		return !d.isEvaluated()
+		return isForeign
 	})
 	if foreign != nil {
 		l.Problems = append(l.Problems, ProgramProblem{Message: "not listed, since the language is not read: " + listed(foreign)})

@@ -79,7 +79,7 @@ func (p yamlConfig) Library() *model.Location                  { return nil }
 func yamlStackOf(f, entry *workspace.File) stack.File {
 	p := entry.YAML()
 	return stack.File{
-		Text: f.Text, IsManifest: !project.IsStackFile(f.Path), Project: p.Project, Packages: p.UsedPackages(),
+		Text: f.Text, IsManifest: !project.IsStackFile(f.Path), Project: p.Project, Packages: f.Snapshot().Packages(f.Project),
 		IsRead: func(namespace, name string) bool {
 			return slices.ContainsFunc(p.Uses, func(use *yamlprogram.Use) bool { return use.Key == namespace+":"+name })
 		},

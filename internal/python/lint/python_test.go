@@ -21,6 +21,7 @@ import (
 var pythonRules = []string{
 	rules.OutputAsValue, rules.OutputInString, rules.ConcatType, rules.InvalidCallback, rules.LateCallback, rules.InvalidComponent,
 	rules.DroppedOptions, rules.UnknownName, rules.UnknownAttribute, rules.UnknownArgument, rules.MissingRequired, rules.IneffectiveOption,
+	rules.UnregisteredOutputs,
 }
 
 // TestPythonRules checks the markers of each program in testdata/check/python.txtar, and runs it under the real pulumi

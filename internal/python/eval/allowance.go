@@ -15,6 +15,9 @@ import (
 const (
 	hypotheticalAllowance = 60_000
 	plainAllowance        = 30_000
+	// Once code that nothing calls has spent plainTotal in such files, it gets enough for a small helper alone.
+	plainTotal     = 60_000
+	plainRemainder = 2_000
 	// Once a job has spent hypotheticalTotal on code that nothing calls, it follows no more calls from such code.
 	hypotheticalTotal = 180_000
 	// A function in a file that imports Pulumi may deploy a whole stack. It has steps of its own, so that the code
@@ -72,6 +75,17 @@ func (ev *evaluator) allow(steps int) {
 	if ev.allowance == 0 || ev.steps+steps < ev.allowance {
 		ev.allowance = ev.steps + steps
 	}
+}
+
+// allowPlain bounds a call into a file that has nothing to do with Pulumi. The function that it returns counts the steps.
+func (ev *evaluator) allowPlain() (end func()) {
+	if !ev.hypothetical {
+		ev.allow(plainAllowance)
+		return func() {}
+	}
+	start := ev.steps
+	ev.allow(max(plainRemainder, plainTotal-ev.plainSteps))
+	return func() { ev.plainSteps += ev.steps - start }
 }
 
 // entersPulumi reports whether a call of f leads from code with a small allowance into a file that imports Pulumi.

@@ -107,3 +107,48 @@ func TestUnfollowedCallMayLeaveNone(t *testing.T) {
 		}
 	}
 }
+
+func TestUnusedMethodsShareOneConstructorCall(t *testing.T) {
+	var methods strings.Builder
+	for i := range 40 { // a constructor call for each would use up the allowance
+		fmt.Fprintf(&methods, "    def m%d(self):\n        make(self.size)\n", i)
+	}
+	m := onlyModel(t, doubling(11, "pass")+"def make(size):\n    Bucket('b', size=size)\n"+
+		"class Site:\n    def __init__(self):\n        f11(1)\n        self.size = 7\n"+methods.String())
+	sized := slices.DeleteFunc(slices.Clone(m.Resources), func(r *model.Resource) bool { return show(r.Inputs) != "{size: 7}" })
+	if len(sized) != 40 {
+		t.Errorf("%d of %d resources have the size that the constructor sets, want 40", len(sized), len(m.Resources))
+	}
+}
+
+func TestReflectionOverManyObjectsStaysWithinTheBounds(t *testing.T) {
+	var classes strings.Builder
+	for i := range 150 {
+		fmt.Fprintf(&classes, "class C%d:\n    def a(self): pass\n    def b(self): pass\n", i)
+	}
+	m := onlyModel(t, "import sys\n"+classes.String()+`
+def find(path):
+    found = sys.modules[__name__]
+    for part in path.split("."):
+        found = getattr(found, part)
+    return found
+for name in range(100):
+    find(vendor.path(name))
+Bucket("b")
+`)
+	if len(m.Resources) != 1 || m.Limit != nil {
+		t.Errorf("got %d resources and the limit %v, want one and none", len(m.Resources), m.Limit)
+	}
+}
+
+func TestUnusedFunctionOfPlainFileCountsForWhatIsSent(t *testing.T) {
+	p := evaltest.New(fixture(t), map[string]string{
+		"__main__.py": boundsPrelude + "import plain\nBucket('b', labels=plain.labels)",
+		"plain.py":    "labels = dict(a='b')\ndef unused():\n    print(labels)\n" + doubling(20, "pass"),
+	})
+	plain := p.File("plain.py")
+	uses := p.StrictResolver(plain).Flow(plain.Calls()[0]).Escapes
+	if !slices.ContainsFunc(uses, func(u eval.Use) bool { return u.Kind == eval.UseRead }) {
+		t.Errorf("none of the %d uses is the read", len(uses))
+	}
+}

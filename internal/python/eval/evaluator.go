@@ -68,6 +68,7 @@ type evaluator struct {
 	postponed                         []postponed
 	everPostponed                     map[[2]syntax.Node]bool
 	hypotheticalSteps, deployingSteps int
+	plainSteps                        int
 	topLevel, closures                []*object // functions
 	reads                             []deepRead
 	sdkCalls                          []*sdkCall

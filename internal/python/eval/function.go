@@ -203,7 +203,7 @@ func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *ob
 	ev.context, ev.exits, ev.root = ev.enter(at, o, 0), &exits{yields: yields}, false
 	ev.frame = ev.newFrame(f.def, f.scope, f.frame.file, f.frame)
 	if ev.noteCalled(f.def); !f.frame.file.reachesPulumi && outer.frame.file.reachesPulumi {
-		ev.allow(plainAllowance)
+		defer ev.allowPlain()()
 	}
 	for i, p := range syntax.ParamsOf(f.def) {
 		vals := ev.orMissing(params[i])

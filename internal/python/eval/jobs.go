@@ -112,13 +112,30 @@ func (p *Program) remainderOf(s *index.Source) []job {
 		switch {
 		case p.standsAlone(s) || p.skipsUnused(s):
 			return nil
-		case !slices.ContainsFunc(p.results(p.programsOf(s, false)), func(e *evaluation) bool { return e.hasRun(s) }):
-			return []job{{kind: runWhole, source: s}} // only dead code imports it
+		case !p.runs(p.programsOf(s, false), s) && !p.runs(p.remaindersAbove(s), s):
+			return []job{{kind: runWhole, source: s}} // only tests and dead code import it
 		case hasUncalled(s, p.calledIn(s)):
 			return []job{{kind: runUnused, source: s}}
 		}
 		return nil
 	})
+}
+
+// remaindersAbove returns the remainders of the files that import s. Files that import each other do not wait for each other.
+func (p *Program) remaindersAbove(s *index.Source) (jobs []job) {
+	below := p.dependencies(s)
+	for _, importer := range p.dependents(s, false) {
+		if !below[importer.Path] {
+			jobs = append(jobs, p.remainderOf(importer)...)
+		}
+	}
+	return jobs
+}
+
+// runs reports whether one of jobs evaluates the top level of s, and logs it.
+func (p *Program) runs(jobs []job, s *index.Source) bool {
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return j.kind == runUnused })
+	return slices.ContainsFunc(p.results(jobs), func(e *evaluation) bool { return e.hasRun(s) })
 }
 
 func hasUncalled(s *index.Source, called map[syntax.Node]bool) bool {
@@ -156,15 +173,8 @@ func (p *Program) calledIn(s *index.Source) map[syntax.Node]bool {
 		if len(s.Functions()) == 0 {
 			return called
 		}
-		if add(p.programsOf(s, false)); !hasUncalled(s, called) {
-			return called
-		}
-		// Files that import each other do not wait for each other.
-		below := p.dependencies(s)
-		for _, importer := range p.dependents(s, false) {
-			if !below[importer.Path] {
-				add(p.remainderOf(importer))
-			}
+		if add(p.programsOf(s, false)); hasUncalled(s, called) {
+			add(p.remaindersAbove(s))
 		}
 		return called
 	})

@@ -201,9 +201,16 @@ func namespace(ev *evaluator, c call) set {
 	return set{o}
 }
 
+// maxReflected is the number of possible owners up to which getattr with a computed name looks at all their attributes.
+const maxReflected = 32
+
 func getAttribute(ev *evaluator, c call) set {
 	owners := c.arg(0, "")
 	ev.use(owners, UseTypeTest, c.blame(c.item(0, "")))
+	if _, known := constantString(c.arg(1, "")); !known && len(owners) > maxReflected {
+		ev.escape(owners, c.at)
+		return union(ev.blurred(owners, c.at), c.arg(2, ""))
+	}
 	found := ev.choose(owners, c.at, func(owner Value) set {
 		return ev.choose(c.arg(1, ""), c.at, func(n Value) set {
 			if name, known := constantString(set{n}); known {

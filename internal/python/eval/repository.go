@@ -66,11 +66,17 @@ func (r repository) programsOf(s *index.Source, strict bool) []job {
 	})
 }
 
-// maxPlainFunctions is the size up to which the unused functions of a file that knows nothing of Pulumi are evaluated.
-const maxPlainFunctions = 16
-
+// A file that knows nothing of Pulumi cannot call an SDK, so its unused functions matter only for what they do
+// with the lists and dicts that a program sends.
 func (r repository) skipsUnused(s *index.Source) bool {
-	return len(s.Functions()) > maxPlainFunctions && !r.p.reachesPulumi(s) && len(r.programsOf(s, false)) > 0
+	if r.p.reachesPulumi(s) {
+		return false
+	}
+	programs := r.p.results(r.programsOf(s, false))
+	return len(programs) > 0 && !slices.ContainsFunc(programs, func(e *evaluation) bool {
+		l := e.logs[s.Tree]
+		return l != nil && len(l.arrivals)+len(l.holds) > 0
+	})
 }
 
 func (r repository) meetsPulumi(s *index.Source) bool {

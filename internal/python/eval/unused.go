@@ -68,6 +68,7 @@ func (ev *evaluator) runUnused(m *object, calledElsewhere map[syntax.Node]bool) 
 	}
 	for _, roots := range []bool{true, false} {
 		ev.runPostponed()
+		receivers := map[*class]receiver{}
 		var pending []*object
 		for _, o := range ev.topLevel {
 			def := o.function.def.(*syntax.FuncDef)
@@ -80,25 +81,44 @@ func (ev *evaluator) runUnused(m *object, calledElsewhere map[syntax.Node]bool) 
 			}
 		}
 		for _, o := range pending {
-			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
+			ev.callUnused(o, receivers)
 		}
 	}
 }
 
-func (ev *evaluator) callUnused(o *object) {
-	def := o.function.def
-	c := unknownCall(def)
-	if owner := o.function.frame.class; owner != nil && !hasDecorator(def, "staticmethod") && !isLambda(def) {
-		self := owner
-		if name := def.(*syntax.FuncDef).Name.Text; name == "__init__" {
-			self = ev.newInstance(owner.class, def)
-		} else if params := syntax.ParamsOf(def); !hasDecorator(def, "classmethod") && (len(params) == 0 || params[0].Name.Text != "cls") {
-			self = ev.declaredInstance(owner.class, def)
+// receiver is an instance for the unused methods of a class, and the state in which its constructor has run.
+type receiver struct {
+	self *object
+	state
+}
+
+// callUnused calls a function hypothetically. The methods of one class share a receiver, since a constructor
+// can be most of a program.
+func (ev *evaluator) callUnused(o *object, receivers map[*class]receiver) {
+	def, owner := o.function.def, o.function.frame.class
+	var self func() *object
+	switch params := syntax.ParamsOf(def); {
+	case owner == nil || isLambda(def) || hasDecorator(def, "staticmethod"):
+	case def.(*syntax.FuncDef).Name.Text == "__init__":
+		self = func() *object { return ev.newInstance(owner.class, def) }
+	case hasDecorator(def, "classmethod") || len(params) > 0 && params[0].Name.Text == "cls":
+		self = func() *object { return owner }
+	default:
+		if receivers[owner.class].self == nil {
+			ev.hypothetically(owner.at, func() { receivers[owner.class] = receiver{ev.declaredInstance(owner.class, owner.at), ev.save()} })
 		}
-		c = c.prepend(item{vals: set{self}})
+		defer ev.restore(ev.save())
+		ev.restore(receivers[owner.class].state)
+		self = func() *object { return receivers[owner.class].self }
 	}
-	ev.root = true
-	ev.callFunction(o, c)
+	ev.hypothetically(def, func() {
+		c := unknownCall(def)
+		if self != nil {
+			c = c.prepend(item{vals: set{self()}})
+		}
+		ev.root = true
+		ev.callFunction(o, c)
+	})
 }
 
 func hasDecorator(fn syntax.Node, name string) bool {
@@ -112,7 +132,7 @@ func (ev *evaluator) runLeftovers() {
 	ev.runPostponed()
 	for i := 0; i < len(ev.closures); i++ {
 		if o := ev.closures[i]; !ev.called[o.function.def] && ev.mayCallUnseen(o.file) {
-			ev.hypothetically(o.function.def, func() { ev.callUnused(o) })
+			ev.callUnused(o, map[*class]receiver{})
 			ev.runPostponed()
 		}
 	}

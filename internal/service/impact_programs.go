@@ -142,40 +142,6 @@ func (d *deployable) settings(name string) map[string]model.Location {
 	return places
 }
 
-// programPair is a program in both states. One side is nil for a program that is new or gone.
-type programPair struct{ old, new *deployable }
-
-func (p programPair) either() *deployable { return cmp.Or(p.new, p.old) }
-
-// pairPrograms recognises a project by its folder and its name, or else by one of them.
-func pairPrograms(olds, news []*deployable) (pairs []programPair) {
-	olds, news = slices.Clone(olds), slices.Clone(news)
-	for _, same := range []func(a, b *deployable) bool{
-		func(a, b *deployable) bool { return a.Dir == b.Dir && a.Name == b.Name },
-		func(a, b *deployable) bool {
-			return a.Name == b.Name && a.Name != "" && filepath.Base(a.Dir) == filepath.Base(b.Dir)
-		},
-		func(a, b *deployable) bool { return a.Name == b.Name && a.Name != "" },
-		func(a, b *deployable) bool { return a.Dir == b.Dir || a.Entry == b.Entry },
-	} {
-		news = slices.DeleteFunc(news, func(d *deployable) bool {
-			i := slices.IndexFunc(olds, func(old *deployable) bool { return same(old, d) })
-			if i >= 0 {
-				pairs, olds = append(pairs, programPair{olds[i], d}), slices.Delete(olds, i, i+1)
-			}
-			return i >= 0
-		})
-	}
-	for _, d := range olds {
-		pairs = append(pairs, programPair{old: d})
-	}
-	for _, d := range news {
-		pairs = append(pairs, programPair{new: d})
-	}
-	slices.SortFunc(pairs, func(a, b programPair) int { return cmp.Compare(a.either().place(), b.either().place()) })
-	return pairs
-}
-
 // programs pairs those of both states. An old program whose folder has lost its environment borrows that of its successor.
 func (r *Revision) programs() []programPair {
 	news := deployablesIn(r.now, r.repository)

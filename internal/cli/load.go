@@ -83,6 +83,10 @@ func (r *Run) loadStdin(name string) Stdin {
 		r.failToRead(path, err)
 		return input
 	}
+	if name == "" {
+		r.options.Alone = true
+		r.workspace.Configure(r.options)
+	}
 	r.workspace.SetOverlay(path, content)
 	r.overlay = path
 	r.Snapshot = r.workspace.Snapshot(r.ctx)

@@ -37,6 +37,7 @@ type Run struct {
 
 	ctx       context.Context
 	workspace *workspace.Workspace
+	options   workspace.Options
 	dir       string
 	overlay   string // the file that the input stands for, once that is read
 	progress  *progress
@@ -75,7 +76,7 @@ func NewRunIn(ctx context.Context, w *workspace.Workspace, o workspace.Options, 
 	snapshot := w.Snapshot(ctx)
 	return &Run{
 		Snapshot: snapshot, Out: out, Err: errOut, Errors: []Message{}, Warnings: []Message{},
-		ctx: ctx, workspace: w, dir: snapshot.Abs("."), progress: &progress{stream: errOut},
+		ctx: ctx, workspace: w, options: o, dir: snapshot.Abs("."), progress: &progress{stream: errOut},
 		reported: map[Message]bool{}, gaps: map[string]bool{}, lines: map[string]*text.Lines{},
 	}
 }

@@ -20,7 +20,10 @@ type Options struct {
 	Folders      []Folder // the editor's workspace folders, or those of a command
 	System       *System  // nil means Local
 	Cache        *Cache   // what earlier Finders have left; may be nil
-	Interactive  bool     // a first answer does not wait for a search that is unlikely to matter; see Outdated
+	// Alone says that nothing can import the file that is worked on, so that a folder which is neither a checkout
+	// nor a project is not searched below its top level.
+	Alone       bool
+	Interactive bool // a first answer does not wait for a search that is unlikely to matter; see Outdated
 }
 
 // Folder is a workspace folder. Its settings replace the editor's in Options, which are for files

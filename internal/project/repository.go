@@ -5,7 +5,7 @@ import "strings"
 // Repository is the files among which one file's values can be used.
 type Repository struct {
 	Root string
-	// Flat means that Root is a home folder or the like, so only the files directly in it count.
+	// Flat means that Root is a home folder or the like, or see Options.Alone, so only the files directly in it count.
 	Flat bool
 }
 
@@ -34,7 +34,7 @@ func (f *Finder) findRepository(d *folder) Repository {
 			top = at
 		}
 	}
-	return Repository{Root: top.path, Flat: top == d && d.shared()}
+	return Repository{Root: top.path, Flat: top == d && (d.shared() || f.options.Alone && !d.has(markProject|markGit))}
 }
 
 // isGitRoot reports whether the folder is the top of a checkout. A submodule is not: the repository

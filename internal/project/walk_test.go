@@ -14,6 +14,7 @@ func TestRepository(t *testing.T) {
 	for _, c := range []struct {
 		files   []string
 		folders []Folder
+		alone   bool
 		file    string
 		want    Repository
 	}{
@@ -25,10 +26,12 @@ func TestRepository(t *testing.T) {
 		{files: lines("/w/a/b/__init__.py"), file: "/w/a/b/x.py", want: Repository{Root: "/w/a"}},
 		{files: lines("/home/me/.git/HEAD", "/home/me/a/Pulumi.yaml"), folders: []Folder{{Path: "/home/me"}, {Path: "/"}}, file: "/home/me/a/b/x.py", want: Repository{Root: "/home/me/a"}},
 		{files: lines("/home/me/Pulumi.yaml"), file: "/home/me/x.py", want: Repository{Root: "/home/me", Flat: true}},
+		{files: lines("/w/a/Pulumi.yaml"), folders: []Folder{{Path: "/w"}}, alone: true, file: "/w/-", want: Repository{Root: "/w", Flat: true}},
+		{files: lines("/w/Pulumi.yaml"), folders: []Folder{{Path: "/w"}}, alone: true, file: "/w/-", want: Repository{Root: "/w"}},
 		{file: "/tmp/x.py", want: Repository{Root: "/tmp", Flat: true}},
 		{file: "/x.py", want: Repository{Root: "/", Flat: true}},
 	} {
-		if got := newMachine(t, "linux", c.files...).finder(Options{Folders: c.folders}).RepositoryOf(c.file); got != c.want {
+		if got := newMachine(t, "linux", c.files...).finder(Options{Folders: c.folders, Alone: c.alone}).RepositoryOf(c.file); got != c.want {
 			t.Errorf("%s among %q: got %+v, want %+v", c.file, c.files, got, c.want)
 		}
 	}

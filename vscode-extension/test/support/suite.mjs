@@ -41,9 +41,10 @@ const userSettings = {
  * window in an unknown state, so the tests after it fail at once and name it.
  *
  * `files` are the project's, `sdk` names the pinned environment to link as its .venv, and
- * `extensions` returns the paths of more packages to install.
+ * `extensions` returns the paths of more packages to install. `folders` makes the window a multi-root
+ * workspace of those subfolders, each with its pinned environment linked as `env`.
  */
-export function suite({ files, sdk, settings, extensions = () => [], askForTrust = false, viewport, deviceScaleFactor }) {
+export function suite({ files, sdk, folders, settings, extensions = () => [], askForTrust = false, viewport, deviceScaleFactor }) {
   let server, browser, editor, firstFailure;
 
   before(async () => {
@@ -56,12 +57,20 @@ export function suite({ files, sdk, settings, extensions = () => [], askForTrust
     if (sdk) {
       fs.symlinkSync(virtualenv(sdk), path.join(project, '.venv'));
     }
+    let address = `?folder=${encodeURIComponent(project)}`;
+    if (folders) {
+      for (const [name, environment] of Object.entries(folders)) {
+        fs.symlinkSync(virtualenv(environment), path.join(project, name, 'env'));
+      }
+      writeFiles(project, { 'all.code-workspace': JSON.stringify({ folders: Object.keys(folders).map((name) => ({ path: name })) }) });
+      address = `?workspace=${encodeURIComponent(path.join(project, 'all.code-workspace'))}`;
+    }
     server = await startCodeServer(home, { extensions: await extensions(), askForTrust });
     browser = await chromium.launch({ executablePath: tool('chromium'), args: browserFlags, timeout });
     const page = await browser.newPage({ viewport: viewport ?? { width: 1280, height: 800 }, deviceScaleFactor });
     page.setDefaultTimeout(timeout);
     await page.addInitScript(recordAnnouncements);
-    await page.goto(`${server.url}?folder=${encodeURIComponent(project)}`);
+    await page.goto(server.url + address);
     editor = new Editor(page, project, server.log);
   });
 

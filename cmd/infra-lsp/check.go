@@ -13,11 +13,7 @@ import (
 
 func newCheckCommand(g *globals) *cobra.Command {
 	var o cli.CheckOptions
-	var rows [][]string
-	var names []string
-	for _, rule := range rules.All {
-		rows, names = append(rows, []string{rule.Name, rule.Summary}), append(names, rule.Name)
-	}
+	table, names := ruleTable(rules.All)
 	command := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Find mistakes in the use of provider SDKs",
@@ -26,7 +22,7 @@ current folder) against the installed SDKs. "-" reads standard input. Errors and
 warnings give exit code 1. A comment "# infra-lsp: ignore[RULE]" silences a line.
 
 Rules (args-class is reported only when it is selected):
-` + strings.TrimSuffix(terminal.Table("  ", rows), "\n"),
+` + table,
 		Example: `  infra-lsp check
   infra-lsp check --ignore deprecated infra/
   infra-lsp check --diff --unsafe                  show the fixes, write nothing
@@ -71,4 +67,13 @@ Rules (args-class is reported only when it is selected):
 		must(command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)))
 	}
 	return command
+}
+
+// ruleTable returns the rules of a command as its help lists them, and their names.
+func ruleTable(all []rules.Rule) (table string, names []string) {
+	var rows [][]string
+	for _, rule := range all {
+		rows, names = append(rows, []string{rule.Name, rule.Summary}), append(names, rule.Name)
+	}
+	return strings.TrimSuffix(terminal.Table("  ", rows), "\n"), names
 }

@@ -9,16 +9,11 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/cli"
 	"github.com/infra-lsp/infra-lsp/internal/impact"
-	"github.com/infra-lsp/infra-lsp/internal/terminal"
 )
 
 func newImpactCommand(g *globals) *cobra.Command {
 	var o cli.ImpactOptions
-	var rows [][]string
-	var names []string
-	for _, rule := range impact.Rules {
-		rows, names = append(rows, []string{rule.Name, rule.Summary}), append(names, rule.Name)
-	}
+	table, names := ruleTable(impact.Rules)
 	command := &cobra.Command{
 		Use:   "impact OLD [PATH]",
 		Short: "Show which resources a change recreates, deletes or replaces",
@@ -28,7 +23,7 @@ Pulumi program. Exit with 1 if there is an error; warnings alone give 0.
 --format also takes sarif, github and markdown.
 
 Rules:
-` + strings.TrimSuffix(terminal.Table("  ", rows), "\n"),
+` + table,
 		Example: `  infra-lsp impact HEAD               what the uncommitted changes would do
   infra-lsp impact origin/main...     what this branch would do
   infra-lsp impact HEAD --fix         add the aliases that renamed resources lack

@@ -1,12 +1,10 @@
 package rules
 
 import (
-	"runtime"
 	"strings"
-	"sync"
-	"weak"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 )
 
 // prose is what only a property's documentation says.
@@ -16,18 +14,9 @@ type prose struct {
 }
 
 // proseCache spares each keystroke from reading the SDK's files again. An entry goes with its catalog.
-var proseCache sync.Map // weak.Pointer[catalog.Property] → *prose
+var proseCache memo.Weak[catalog.Property, *prose]
 
-func proseOf(property *catalog.Property) *prose {
-	key := weak.Make(property)
-	found, ok := proseCache.Load(key)
-	if !ok {
-		if found, ok = proseCache.LoadOrStore(key, readProse(property)); !ok {
-			runtime.AddCleanup(property, proseCache.Delete, any(key))
-		}
-	}
-	return found.(*prose)
-}
+func proseOf(property *catalog.Property) *prose { return proseCache.Get(property, readProse) }
 
 func readProse(property *catalog.Property) *prose {
 	text := property.Doc.Text()

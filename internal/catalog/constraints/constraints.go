@@ -7,12 +7,11 @@
 package constraints
 
 import (
-	"runtime"
 	"sync"
-	"weak"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
+	"github.com/infra-lsp/infra-lsp/internal/memo"
 )
 
 // Set is the constraints of one object type. It names properties by their Python names, since a
@@ -49,19 +48,10 @@ func (s *Set) Limits(p *catalog.Property) *Limits {
 	return none
 }
 
-var sets sync.Map // weak.Pointer[catalog.Object] → *Set
+var sets memo.Weak[catalog.Object, *Set]
 
 // Of returns the constraints of an object type.
-func Of(o *catalog.Object) *Set {
-	key := weak.Make(o)
-	found, ok := sets.Load(key)
-	if !ok {
-		if found, ok = sets.LoadOrStore(key, read(o)); !ok {
-			runtime.AddCleanup(o, sets.Delete, any(key))
-		}
-	}
-	return found.(*Set)
-}
+func Of(o *catalog.Object) *Set { return sets.Get(o, read) }
 
 func read(o *catalog.Object) *Set {
 	docs := catalog.PropertyDocs(o)

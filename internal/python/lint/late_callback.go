@@ -113,13 +113,8 @@ func (p *pass) variesIn(loop, bind syntax.Node, depth int) (varies bool) {
 	if target == nil || !encloses(loop, bind) || depth > maxCallDepth {
 		return false
 	}
-	var value syntax.Expr
-	switch setter := syntax.Setter(target).(type) {
-	case *syntax.Assign:
-		value = setter.Value
-	case *syntax.AnnAssign:
-		value = setter.Value
-	default:
+	value := syntax.AssignedValue(syntax.Setter(target))
+	if value == nil {
 		return true
 	}
 	if values := p.r.Values(target); len(values) > 1 && !slices.ContainsFunc(values, eval.IsUnknown) {

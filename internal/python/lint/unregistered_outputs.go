@@ -58,16 +58,10 @@ func (p *pass) registeredBy(call *syntax.Call) (made []*model.Resource) {
 // outputSetIn returns the first public attribute of self that a constructor sets to an Output, or nil.
 func (p *pass) outputSetIn(init *syntax.FuncDef) (output *syntax.Attribute) {
 	syntax.Inspect(init, func(n syntax.Node) bool {
-		var target, value syntax.Expr
-		switch s := n.(type) {
-		case *syntax.Assign:
-			target, value = s.Targets[0], s.Value
-		case *syntax.AnnAssign:
-			target, value = s.Target, s.Value
-		}
-		e, ok := target.(*syntax.Attribute)
-		if ok && output == nil && value != nil && syntax.LastName(e.Value) == "self" && !strings.HasPrefix(e.Attr.Text, "_") && p.spellsOutput(value) {
-			output = e
+		if e, ok := n.(*syntax.Attribute); ok && output == nil && syntax.LastName(e.Value) == "self" && !strings.HasPrefix(e.Attr.Text, "_") && syntax.IsTarget(e) {
+			if value := syntax.AssignedValue(e.Parent()); value != nil && p.spellsOutput(value) {
+				output = e
+			}
 		}
 		return output == nil
 	})

@@ -214,31 +214,24 @@ func (u *undoing) assigned(e syntax.Expr) syntax.Expr {
 	if len(binds) != 1 {
 		return nil
 	}
-	var value syntax.Expr
-	switch stmt := binds[0].Parent().(type) {
-	case *syntax.Assign:
-		value = stmt.Value
-	case *syntax.AnnAssign:
-		value = stmt.Value
-	default:
+	value := syntax.AssignedValue(binds[0].Parent())
+	if value == nil {
 		return nil
 	}
-	stable := value != nil
-	if stable {
-		syntax.Inspect(value, func(n syntax.Node) bool {
-			switch n := n.(type) {
-			case *syntax.Name:
-				stable = stable && !slices.ContainsFunc(source.Binding(n).Binds, func(bind syntax.Node) bool {
-					return bind.Range().Start > value.Range().Start || !within(binds[0], loopOf(bind)) && loopOf(bind) != nil || within(binds[0], loopOf(bind)) && !within(u.at, loopOf(bind))
-				})
-			case *syntax.Attribute:
-				stable = stable && !slices.ContainsFunc(source.Stores(n.Attr.Text), func(store *syntax.Attribute) bool {
-					return store.Start > value.Range().Start && store.Start < u.at.Start
-				})
-			}
-			return stable
-		})
-	}
+	stable := true
+	syntax.Inspect(value, func(n syntax.Node) bool {
+		switch n := n.(type) {
+		case *syntax.Name:
+			stable = stable && !slices.ContainsFunc(source.Binding(n).Binds, func(bind syntax.Node) bool {
+				return bind.Range().Start > value.Range().Start || !within(binds[0], loopOf(bind)) && loopOf(bind) != nil || within(binds[0], loopOf(bind)) && !within(u.at, loopOf(bind))
+			})
+		case *syntax.Attribute:
+			stable = stable && !slices.ContainsFunc(source.Stores(n.Attr.Text), func(store *syntax.Attribute) bool {
+				return store.Start > value.Range().Start && store.Start < u.at.Start
+			})
+		}
+		return stable
+	})
 	if !stable {
 		return nil
 	}

@@ -40,6 +40,17 @@ func Setter(e Expr) Node {
 	return nil
 }
 
+// AssignedValue returns the right side of an assignment, with an annotation or without. For anything else it is nil.
+func AssignedValue(stmt Node) Expr {
+	switch stmt := stmt.(type) {
+	case *Assign:
+		return stmt.Value
+	case *AnnAssign:
+		return stmt.Value
+	}
+	return nil
+}
+
 // IsTarget reports whether e is assigned to or deleted, as opposed to only read.
 func IsTarget(e Expr) bool { return Setter(e) != nil }
 

@@ -128,13 +128,7 @@ func assignedAttribute(self *syntax.Name) (name string, value syntax.Expr) {
 	if !ok {
 		return "", nil
 	}
-	switch stmt := target.Parent().(type) {
-	case *syntax.Assign:
-		value = stmt.Value
-	case *syntax.AnnAssign:
-		value = stmt.Value
-	}
-	if value == syntax.Expr(target) {
+	if value = syntax.AssignedValue(target.Parent()); value == syntax.Expr(target) {
 		return "", nil
 	}
 	return target.Attr.Text, value

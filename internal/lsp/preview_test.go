@@ -45,6 +45,24 @@ func TestFindingsOfOtherProgramsDoNotFlicker(t *testing.T) {
 	}
 }
 
+func TestALargeProgramKeepsWhatItsPreviewLeavesOut(t *testing.T) {
+	f := newFolder(t, sdkEnv)
+	f.write("lib.py", imports+"def make(check):\n    gcp.compute.HealthCheck('h', http_health_check=check)\n")
+	text := imports + "from lib import make\n" + strings.Repeat("x = [1, 2]\n", 10_000)
+	c, uri := f.start(lsptest.Config{}), f.write("__main__.py", "")
+	c.Open(uri, text+`make({"requestPth": "/"})`+"\n")
+	awaitDiagnostics(c, uri, 1)
+	c.Replace(uri, 0, 0, "\n")
+	if d := c.Diagnostics(uri); len(d) != 1 {
+		t.Errorf("the preview has %+v, want the finding of the full analysis", d)
+	}
+	if items := c.Complete(uri, len("\n"+text+`make({"request`), ""); !slices.ContainsFunc(items, func(i lsptest.CompletionItem) bool { return i.Label == "requestPath" }) {
+		t.Errorf("completion offers %+v", items)
+	}
+	c.Replace(uri, len("\n"+text+"make({"), len("\n"+text+`make({"requestPth": "/"`), "")
+	awaitDiagnostics(c, uri, 0)
+}
+
 func TestOtherProgramsFollowAnEdit(t *testing.T) {
 	const shared = `check = {"requestPath": "/"}` + "\n"
 	misspell := func(c *lsptest.Client, uri string) {

@@ -40,7 +40,7 @@ type Document struct {
 	file     *workspace.File
 	hints    func() []migrate.Hint // each outermost Args call that can be converted
 	findings func() []finding.Finding
-	previews *memo.Map[string, *Document] // by entry
+	previews *memo.Map[eval.Extent, *Document]
 
 	// These are set in a preview.
 	full     *Document
@@ -48,7 +48,7 @@ type Document struct {
 }
 
 func newDocument(f *workspace.File) *Document {
-	d := &Document{Text: f.Text, file: f, previews: new(memo.Map[string, *Document])}
+	d := &Document{Text: f.Text, file: f, previews: new(memo.Map[eval.Extent, *Document])}
 	d.hints = sync.OnceValue(func() []migrate.Hint { return argsClassCalls(f) })
 	d.findings = sync.OnceValue(d.find)
 	return d

@@ -11,10 +11,10 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/text"
 )
 
-// Baseline is what the full analysis of a document leaves for the previews of its later versions: the program
-// to evaluate, and what the other programs changed about that one's findings. It is immutable.
+// Baseline is what the full analysis of a document leaves for the previews of its later versions: what
+// to evaluate, and what the rest changed about the findings of that. It is immutable.
 type Baseline struct {
-	entry            string
+	extent           eval.Extent
 	text             string // that the spans are in
 	added, withdrawn []finding.Finding
 }
@@ -25,9 +25,14 @@ func (d *Document) Preview(b *Baseline) *Document {
 	if b == nil {
 		b = &Baseline{text: d.Text}
 	}
-	preview := *d.previews.Get(b.entry, func() *Document { return newDocument(d.file.Preview(b.entry)) })
-	preview.full, preview.baseline = d, b.Follow(d.Text)
+	// Only diagnostics can be brief, since only they have a baseline to make up for it.
+	preview := *d.narrowed(eval.Extent{Entry: b.extent.Entry})
+	preview.findings, preview.full, preview.baseline = d.narrowed(b.extent).findings, d, b.Follow(d.Text)
 	return &preview
+}
+
+func (d *Document) narrowed(extent eval.Extent) *Document {
+	return d.previews.Get(extent, func() *Document { return newDocument(d.file.Preview(extent)) })
 }
 
 // Baseline analyses the whole document. last is the baseline that its previews had, or nil.
@@ -37,7 +42,7 @@ func (d *Document) Baseline(last *Baseline) *Baseline {
 		return b
 	}
 	if !d.file.IsStack() {
-		b.entry = d.file.Program.EntryOf(d.file.Source)
+		b.extent = d.file.Program.ExtentOf(d.file.Source)
 	}
 	full, preview := d.findings(), d.Preview(b).findings()
 	b.added, b.withdrawn = without(full, preview, wording), without(preview, full, placement)
@@ -76,7 +81,7 @@ func (b *Baseline) Follow(edited string) *Baseline {
 	if b == nil || b.text == edited {
 		return b
 	}
-	moved := &Baseline{entry: b.entry, text: edited}
+	moved := &Baseline{extent: b.extent, text: edited}
 	if len(b.added)+len(b.withdrawn) == 0 {
 		return moved
 	}
@@ -136,7 +141,7 @@ func follow(span text.Span, e text.Edit) (text.Span, bool) {
 func ask[T any](d *Document, offset int, query func(*eval.Program) (T, bool)) (T, bool) {
 	f := d.file
 	answer, ok := query(f.Program)
-	if !ok && d.full != nil && d.baseline.entry != f.Path && filepath.Base(f.Path) != "__main__.py" && lookup.DependsOnUsers(f.Program, f.Source, offset) {
+	if !ok && d.full != nil && d.baseline.extent.Entry != f.Path && filepath.Base(f.Path) != "__main__.py" && lookup.DependsOnUsers(f.Program, f.Source, offset) {
 		return query(d.full.file.Program)
 	}
 	return answer, ok

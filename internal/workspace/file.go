@@ -40,16 +40,16 @@ func FaultIn(path, text string) *SyntaxError { return parse(path, text).fault }
 func (f File) in(h *host) *File {
 	f.host, f.Program = h, h.program
 	if key := f.preview; key != nil && key.source != nil {
-		f.Program = h.previews.Get(*key, func() *eval.Program { return h.program.Preview(key.source, key.entry) })
+		f.Program = h.previews.Get(*key, func() *eval.Program { return h.program.Preview(key.source, key.extent) })
 	}
 	return &f
 }
 
-// Preview returns a Python file as one program shows it: the one that starts at entry, or none for "".
+// Preview returns a Python file as at most one program shows it.
 // Nothing about it needs a walk of the repository. Of a stack's file, it returns a copy that IsPreview.
-func (f *File) Preview(entry string) *File {
+func (f *File) Preview(extent eval.Extent) *File {
 	narrow := *f
-	narrow.preview = &previewKey{f.Source, entry}
+	narrow.preview = &previewKey{f.Source, extent}
 	return narrow.in(f.host)
 }
 

@@ -28,7 +28,7 @@ type host struct {
 
 type previewKey struct {
 	source *index.Source
-	entry  string
+	extent eval.Extent
 }
 
 func (h *host) Source(path string) *index.Source { return h.snapshot.content(path).parsed().source }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/infra-lsp/infra-lsp/internal/project"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
@@ -280,7 +281,7 @@ func TestPreviewDoesNotWalk(t *testing.T) {
 	d.write("lib/pulumi_own.py", "")
 	d.file(d.snapshot(), "app/a.py").MissingImports()
 	s := d.snapshot()
-	if missing := d.file(s, "app/a.py").Preview("").MissingImports(); len(missing) != 1 || missing[0].Import != "pulumi_absent" {
+	if missing := d.file(s, "app/a.py").Preview(eval.Extent{}).MissingImports(); len(missing) != 1 || missing[0].Import != "pulumi_absent" {
 		t.Errorf("got %+v", missing)
 	}
 	if d.write("lib/new/b.py", ""); s.Outdated() {

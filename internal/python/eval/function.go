@@ -149,6 +149,9 @@ func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *o
 	f := o.function
 	ev.activations++
 	switch {
+	case ev.isPastPreview(f):
+		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
+		return ev.skipCall(f, params, at, yields)
 	case ev.isPastAllowance(f, params):
 		return ev.skipCall(f, params, at, yields)
 	case ev.region != nil:

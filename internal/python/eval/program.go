@@ -56,7 +56,7 @@ func NewProgram(ctx context.Context, h Host) *Program { return newProgram(ctx, h
 func newProgram(ctx context.Context, h Host, narrowed *preview) *Program {
 	p := &Program{ctx: ctx, host: h, imports: imports.NewResolver(h, narrowed != nil)}
 	if p.scope = (repository{p}); narrowed != nil {
-		p.preview = &preview{p, narrowed.path, narrowed.entry}
+		p.preview = &preview{p, narrowed.path, narrowed.Extent}
 		p.scope = p.preview
 	}
 	return p

@@ -51,7 +51,7 @@ func (ev *evaluator) attributes(owners set, name string, at syntax.Node) set {
 func (ev *evaluator) attribute(owner Value, name string, at syntax.Node) set {
 	switch v := owner.(type) {
 	case *object:
-		if v.name == "blurred" && !isCallee(at) { // it may stand for an instance as well
+		if v.blurred && !isCallee(at) { // it may stand for an instance as well
 			return ev.contents(v)
 		}
 		return ev.objectAttribute(v, name, at)

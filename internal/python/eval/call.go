@@ -163,8 +163,7 @@ const maxAmbiguity = 2
 func (ev *evaluator) callAny(callees set, c call) set {
 	callees = WithoutNone(callees)
 	run := func() set { return ev.choose(callees, c.at, func(v Value) set { return ev.call(v, c) }) }
-	isFunction := func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }
-	if len(callees) < 2 || ev.region != nil || len(filter(callees, isFunction)) < 2 {
+	if len(callees) < 2 || ev.region != nil || len(filter(callees, isUserFunc)) < 2 {
 		return run()
 	}
 	ev.ambiguity++
@@ -236,7 +235,7 @@ func (ev *evaluator) newArgs(class *catalog.Object, c call) set {
 	if !fresh && o.args != class {
 		ev.escapeArguments(c)
 	}
-	o.args = class
+	o.args, ev.argsMadeAt = class, ev.clock
 	ev.fill(o, fresh, c.keywords())
 	ev.register(o)
 	return set{o}

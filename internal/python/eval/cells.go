@@ -20,12 +20,15 @@ type cells struct {
 
 	escapedBy Use   // the use by which it escapes in some version, or zero
 	touchedAt int32 // the last store
-	readAt    int32 // the last read outside a task
 	grewAt    int32 // the last append
-	multiple  bool  // it stands for several objects
-	lazy      bool  // a task fills it
-	sequence  bool
-	shares    bool // it has been handed out as a __dict__
+	// readAt is the last final read of which entries there are, and lookedUpAt the last of any key. See stampRead for openReadAt.
+	readAt, lookedUpAt, openReadAt int32
+
+	blurred  bool // blurredInside has made it, so it shows a None at any depth
+	multiple bool // it stands for several objects
+	lazy     bool // a task fills it
+	sequence bool
+	shares   bool // it has been handed out as a __dict__
 }
 
 // slot says what an item is, besides its value.
@@ -120,7 +123,7 @@ func (ev *evaluator) restOf(o *object) *entry {
 }
 
 func (s *cells) noteChange(c *cell, time int32) {
-	if s.shape != nil {
+	if s.shape != nil && !c.isOwn() {
 		s.shape.changedAt = time
 	}
 	if s.anyKey != nil && c.keyless {
@@ -130,6 +133,11 @@ func (s *cells) noteChange(c *cell, time int32) {
 
 // depend makes the running loop or task depend on the shape or the anyKey of s.
 func (ev *evaluator) depend(s *cells, on **cell) {
+	if final := ev.watcherOf(&s.own) == nil; final && on == &s.shape {
+		ev.stampRead(s, &s.readAt)
+	} else if final {
+		ev.stampRead(s, &s.lookedUpAt)
+	}
 	if ev.loop == nil && ev.task == nil {
 		return
 	}
@@ -159,7 +167,9 @@ func (ev *evaluator) eachItem(o *object) iter.Seq[item] {
 		open, unordered := ev.isOpen(o), o.sequence && ev.has(o, reordered)
 		var lastComputed int32
 		for _, e := range o.computed {
-			lastComputed = max(lastComputed, e.storedAt)
+			if lastComputed = max(lastComputed, e.storedAt); e.volatile {
+				lastComputed = ev.clock + 1
+			}
 		}
 		for _, e := range o.entries {
 			v := ev.read(&e.cell)
@@ -205,7 +215,7 @@ func (ev *evaluator) ownEntry(o *object, key string) content {
 	} else if ev.loop != nil || ev.task != nil {
 		found = ev.read(&ev.entryAt(o, key).cell)
 	} else {
-		o.readAt = ev.clock
+		ev.stampRead(o.cells, &o.readAt)
 	}
 	ev.depend(o.cells, &o.anyKey)
 	return found
@@ -216,7 +226,7 @@ func (ev *evaluator) lookup(o *object, key string) content {
 	found := ev.ownEntry(o, key)
 	all := builder{list: found.vals}
 	for _, e := range o.computed {
-		if ev.steps++; (!found.present() || e.storedAt > found.since) && mayBeKey(e.keys, key) {
+		if ev.steps++; (!found.present() || e.storedAt > found.since || e.volatile) && mayBeKey(e.keys, key) {
 			all.addSet(ev.read(&e.cell).vals)
 		}
 	}
@@ -232,7 +242,7 @@ func (ev *evaluator) put(o *object, it item, weak bool) {
 	case it.keyed:
 		e = ev.entryAt(o, it.key)
 		it.replaces = e.history != nil || e.initial != nil
-		if e.replaces = it.replaces; o.kind == dictKind && !e.present() && e != o.entries[len(o.entries)-1] {
+		if e.replaces = it.replaces; o.kind == dictKind && !e.present() && (e != o.entries[len(o.entries)-1] || ev.isShared(&o.own)) {
 			ev.mark(o, reordered)
 		}
 	case ev.summaries != nil:
@@ -262,9 +272,17 @@ func (ev *evaluator) push(o *object, items ...item) {
 	o.grewAt = ev.tick()
 	for _, it := range items {
 		if ev.isLate(&o.own) {
-			ev.noteTaskStore(&o.own, it.vals)
+			if !o.lazy && ev.dead == 0 {
+				if ev.isAnnounced(o, it) {
+					continue
+				}
+				ev.abortIfRead(o.readAt, &o.own, it.vals)
+				ev.mark(o, reordered)
+			}
 			known := ev.contents(o)
 			it.vals = union(known, it.vals)[len(known):]
+		} else if o.kind != iteratorKind && !o.lazy && ev.isShared(&o.own) {
+			ev.mark(o, reordered)
 		}
 		if ev.summaries != nil {
 			ev.storeItem(o, ev.restOf(o), it, true)
@@ -280,6 +298,9 @@ func (ev *evaluator) push(o *object, items ...item) {
 // loosen notes that o may have lost any of its items.
 func (ev *evaluator) loosen(o *object) {
 	ev.forget(o, slot{})
+	if ev.task != nil {
+		ev.depend(o.cells, &o.shape)
+	}
 	for _, e := range o.entries {
 		ev.store(&e.cell, nil, absent, true)
 	}

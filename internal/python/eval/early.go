@@ -35,7 +35,7 @@ func (ev *evaluator) readsEarly(vals set, at syntax.Node) {
 
 // mayChange reports whether s can be changed after the read.
 func (r earlyRead) mayChange(s *cells) bool {
-	return s.touchedAt > r.time || s.own.born < r.round && s.touchedAt > r.loopStart ||
+	return s.touchedAt > r.time || s.own.born < r.round && s.touchedAt > r.loopStart || s.own.flags&reordered != 0 && s.own.volatile ||
 		slices.ContainsFunc(s.entries, func(e *entry) bool { return e.volatile })
 }
 

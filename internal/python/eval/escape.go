@@ -18,7 +18,7 @@ func (ev *evaluator) escapeAs(vals set, u Use) {
 			ev.escapeObject(v, u)
 		case bound:
 			if u.Kind != UseLimit {
-				ev.callFromOutside(v, u)
+				ev.callFromOutside(v, u, nil)
 			}
 		case method:
 			ev.escapeAs(set{v.owner}, u)
@@ -51,7 +51,7 @@ func (ev *evaluator) escapeObject(o *object, u Use) {
 		ev.store(ev.looseTransformations, o.resource.transformations, 0, true)
 	}
 	if o.kind == wrapperKind && o.name != "property" && o.name != "cached_property" || o.kind == functionKind {
-		ev.callFromOutside(o, u)
+		ev.callFromOutside(o, u, nil)
 		return
 	}
 	for _, it := range items {
@@ -139,7 +139,7 @@ func (ev *evaluator) callAsMethod(f, self *object, name string, at syntax.Node) 
 // An outsideCall is a way in which unknown code may call a function.
 type outsideCall struct {
 	function Value
-	withNone bool
+	with     Value // the kind of value that it passes besides unknown ones, or nil
 }
 
 // isNew notes call, and reports whether that is the first time. A function that hands itself out would otherwise never end.
@@ -156,8 +156,16 @@ func (ev *evaluator) isNew(call outsideCall) bool {
 	return true
 }
 
-func (ev *evaluator) callFromOutside(f Value, u Use) {
-	if _, ok := f.(bound); ok && !ev.isNew(outsideCall{function: f}) {
+// callFromOutside lets unknown code call f. along is what it has got together with f, and may pass to it.
+// There is one call for each function and kind of value: a None, or the Args objects that one place makes.
+func (ev *evaluator) callFromOutside(f Value, u Use, along set) {
+	along = filter(along, func(v Value) bool {
+		if isNone(v) {
+			return ev.isNew(outsideCall{f, Optional{}})
+		}
+		return ev.isNew(outsideCall{f, viewOf(v)})
+	})
+	if first := ev.isNew(outsideCall{function: f}); !first && len(along) == 0 {
 		return
 	}
 	if def, ok := viewOf(f).(UserFunc); ok && (ev.decorating || u.Kind == UseExported) {
@@ -166,12 +174,7 @@ func (ev *evaluator) callFromOutside(f Value, u Use) {
 	}
 	ev.outsideTask(u, func() set {
 		c := unknownCall(u.Node)
-		if along := ev.passedAlong; len(along) > 0 {
-			c.args[0].vals, ev.passedAlong = union(ev.blurred(along, u.Node), filter(along, isArgs)), nil
-			if slices.ContainsFunc(along, isNone) {
-				ev.isNew(outsideCall{f, true})
-			}
-		}
+		c.args[0].vals = union(ev.blurred(along, u.Node), filter(along, isArgs))
 		return ev.call(f, c)
 	})
 }
@@ -190,7 +193,7 @@ const maxEscaping = 3
 
 // outsideTask runs what unknown code may do any number of times, and hands the result to it.
 func (ev *evaluator) outsideTask(u Use, run func() set) {
-	task := func() {
+	once := func() {
 		outer, before := ev.place, ev.state
 		ev.escaping, ev.repeated, ev.decorating, ev.within, ev.when = ev.escaping+1, true, false, nil, ev.when.sometimes(u.Node)
 		if ev.hypothetical || !ev.frame.file.reachesPulumi {
@@ -207,43 +210,48 @@ func (ev *evaluator) outsideTask(u Use, run func() set) {
 		}
 		ev.place, ev.when, ev.dead = outer, before.when, before.dead
 	}
-	ev.eachPass(task)
-	ev.later(u.Node, task)
+	call := func() *task {
+		t := ev.later(u.Node, once)
+		if t != nil {
+			t.application = (ev.hypothetical || !ev.frame.file.reachesPulumi) && ev.argsMadeAt < t.start
+		}
+		return t
+	}
+	calls := func() {
+		if t := call(); t != nil && !t.application && ev.region == nil && ev.again == nil && t.feedsItself() {
+			when, outer := ev.when, ev.exits
+			ev.exits = &exits{}
+			ev.repeat(u.Node, func() { call() })
+			ev.when, ev.exits = when, outer
+		}
+	}
+	ev.eachPass(calls)
+	calls()
+}
+
+// feedsItself reports whether t has changed an entry or a variable that it has read, so that a second call finds another value.
+func (t *task) feedsItself() bool {
+	return slices.ContainsFunc(t.reads, func(c *cell) bool {
+		return c.changedAt > t.start && c.owner != nil && !c.owner.lazy && (!c.isOwn() || len(c.owner.entries) > 0)
+	})
 }
 
 func (ev *evaluator) escapeArguments(c call) {
-	ev.keyStores[anyCall] = ev.tick()
+	ev.switchedAt = ev.tick()
 	ev.readKeywords(c)
 	ev.loosenTransformations(c)
-	outer := ev.passedAlong
-	var nones set
-	if slices.ContainsFunc(valuesOf(c.args), func(v Value) bool { _, ok := viewOf(v).(UserFunc); return ok }) {
-		nones = ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
-		ev.passedAlong = union(nones, filter(valuesOf(c.args), isArgs)) // their unset fields are None
+	all := valuesOf(c.args)
+	if slices.ContainsFunc(all, isUserFunc) && !ev.decorating {
+		nones := ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
+		along := union(nones, filter(all, isArgs)) // their unset fields are None
+		for _, it := range c.args {
+			for _, f := range filter(it.vals, isUserFunc) {
+				ev.callFromOutside(f, Use{UseUnknown, c.blame(it)}, along)
+			}
+		}
 	}
 	for _, it := range c.args {
 		ev.escape(it.vals, c.blame(it))
-	}
-	ev.passedAlong = outer
-	if len(nones) > 0 && !ev.decorating {
-		ev.callArgumentsWith(nones, c)
-	}
-}
-
-// callArgumentsWith passes nones to the functions among the arguments of c that have not had one from unknown code.
-// Escaping calls a function only once, and it may have escaped before without a None.
-func (ev *evaluator) callArgumentsWith(nones set, c call) {
-	for _, it := range c.args {
-		for _, f := range it.vals {
-			if _, ok := viewOf(f).(UserFunc); ok && ev.isNew(outsideCall{f, true}) {
-				at := c.blame(it)
-				ev.outsideTask(Use{UseUnknown, at}, func() set {
-					again := unknownCall(at)
-					again.args[0].vals = ev.blurred(nones, at)
-					return ev.call(f, again)
-				})
-			}
-		}
 	}
 }
 
@@ -317,4 +325,9 @@ func (ev *evaluator) inspectAttributes(vals set, at syntax.Node) {
 func isArgs(v Value) bool {
 	o, ok := v.(*object)
 	return ok && o.kind == argsKind
+}
+
+func isUserFunc(v Value) bool {
+	_, ok := viewOf(v).(UserFunc)
+	return ok
 }

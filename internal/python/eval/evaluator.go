@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -34,20 +35,17 @@ type evaluator struct {
 	activations, typeTests  int // how many have been evaluated
 	depth, rounds           int
 
-	loop             *loop
-	summaries        *summaries // set while a fixed point is sought
-	region           *region
-	task             *task
-	tasks            []*task
-	lateFrom         int32 // when the running task began to run again, or 0
+	loop      *loop
+	summaries *summaries // set while a fixed point is sought
+	region    *region
+	scheduler
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
 	exited           bool // the program may have ended with success by now
 	outermostTry     int32
-	computedFactAt   int32           // see anyChange
-	taskNones        map[*cell]int32 // when a task first stored None there
-	stores           []storeRecord   // those made under a try
-	owners           set             // what the attribute, item or get that was evaluated last was read from
+	computedFactAt   int32         // see anyChange
+	stores           []storeRecord // those made under a try
+	owners           set           // what the attribute, item or get that was evaluated last was read from
 
 	order         []*file
 	byTree        map[uint32]*file
@@ -99,13 +97,12 @@ type place struct {
 	transforming bool
 	root         bool // the next call is followed whatever the allowance
 	// allowance is the step from which calls are no longer followed, or 0.
-	allowance   int
-	deploying   bool // the allowance is that of allowDeploying
-	decorating  bool // an unknown decorator is being called
-	passedAlong set  // a None or an Args object that unknown code is given together with a function, and may call it with
-	ambiguity   int  // how many calls are running that have several possible functions
-	reentries   int  // how many calls are running of functions that were running already
-	escaping    int  // how many functions that unknown code calls are running
+	allowance  int
+	deploying  bool // the allowance is that of allowDeploying
+	decorating bool // an unknown decorator is being called
+	ambiguity  int  // how many calls are running that have several possible functions
+	reentries  int  // how many calls are running of functions that were running already
+	escaping   int  // how many functions that unknown code calls are running
 }
 
 // callPath is the calls that are running, with the rounds of the loops that are unrolled on it. Equal ones are one pointer.
@@ -195,7 +192,7 @@ func newEvaluation(j job) *evaluation {
 func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
 	root := &version{}
 	ev := &evaluator{
-		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, taskNones: map[*cell]int32{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
+		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, outsideCalls: map[outsideCall]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
@@ -258,7 +255,7 @@ func (ev *evaluator) missing() set {
 	case ev.region != nil:
 		r = &ev.region.retry
 	case ev.task != nil && ev.dead == 0:
-		r = &ev.task.retry
+		r = &cmp.Or(ev.again, ev.task).retry
 	}
 	if r == nil || r.last {
 		return unknown

@@ -110,6 +110,7 @@ func (ev *evaluator) with(s *syntax.With) {
 	}
 	exit := func(from state) state {
 		if ev.restore(from); from.reachable() {
+			ev.switchedAt = ev.tick()
 			for _, v := range managers {
 				ev.callHook(v, "__exit__", s.Items[0].Context, unknown, unknown, unknown)
 			}

@@ -80,7 +80,9 @@ func (ev *evaluator) compute(e syntax.Expr) set {
 	case *syntax.Lambda:
 		return set{ev.newFunction(e)}
 	case *syntax.Await:
-		return ev.orMissing(ev.resolve(ev.eval(e.Value), e))
+		awaited := ev.eval(e.Value)
+		ev.switchedAt = ev.tick()
+		return ev.orMissing(ev.resolve(awaited, e))
 	case *syntax.Yield:
 		return ev.yield(e)
 	}
@@ -201,6 +203,7 @@ func (ev *evaluator) yield(y *syntax.Yield) set {
 		ev.escape(valuesOf(items), y)
 	} else {
 		ev.push(ev.exits.yields, items...)
+		ev.suspend()
 	}
 	return unknown
 }

@@ -44,6 +44,11 @@ func (ev *evaluator) newFunction(def syntax.Node) *object {
 	return o
 }
 
+func isAwaited(call syntax.Node) bool {
+	_, ok := call.Parent().(*syntax.Await)
+	return ok
+}
+
 func isLambda(n syntax.Node) bool {
 	_, ok := n.(*syntax.Lambda)
 	return ok
@@ -85,16 +90,13 @@ func (ev *evaluator) callFunction(o *object, c call) set {
 	def, _ := f.def.(*syntax.FuncDef)
 	switch {
 	case f.scope.Generator:
-		yields := ev.container(iteratorKind, c.at, "yields", nil)
-		ev.holdResult(f, set{yields})
-		if _, inCall := c.at.Parent().(*syntax.Arg); inCall && isConsumedAtOnce(c.at) {
-			ev.activate(o, params, c.at, yields)
-		} else {
-			ev.later(c.at, func() { ev.activate(o, params, c.at, yields) })
-		}
-		return set{yields}
-	case def != nil && def.Async:
+		return ev.generate(o, params, c.at)
+	case def != nil && def.Async && !isAwaited(c.at):
 		return ev.deferred(implicit{c.at, "coroutine", outputKind}, c.at, false, func() set { return ev.activate(o, params, c.at, nil) })
+	case def != nil && def.Async:
+		coroutine := ev.emptyOutput(implicit{c.at, "coroutine", outputKind}, c.at, false)
+		ev.push(coroutine, item{vals: ev.activate(o, params, c.at, nil)})
+		return set{coroutine}
 	}
 	return ev.activate(o, params, c.at, nil)
 }
@@ -219,6 +221,7 @@ func (ev *evaluator) runBody(o *object, params []set, at syntax.Node, yields *ob
 		ev.bind(p, vals)
 	}
 	result := ev.body(f.def)
+	ev.joinPauses()
 	if yields == nil {
 		ev.holdResult(f, result)
 	}

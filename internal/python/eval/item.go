@@ -88,10 +88,35 @@ func (ev *evaluator) entryOf(o *object, key string) content {
 	if ev.isOpen(o) {
 		found.vals, found.flags = union(union(found.vals, unknown), union(ev.storedOutside(key), ev.skippedStores(o))), absent
 		if o.kind == dictKind && len(o.entries) <= maxRounds { // it may have moved a None from one key to another
-			found.vals = union(found.vals, filter(ev.contents(o), isNone))
+			found.vals = union(found.vals, ev.moved(o, found.vals))
 		}
 	}
 	return found
+}
+
+// moved returns what unknown code may have brought from another key of o to one that has vals: a None, or the like
+// of vals with a None in it.
+func (ev *evaluator) moved(o *object, vals set) set {
+	all := ev.contents(o)
+	nones := filter(all, isNone)
+	for _, v := range all {
+		other, ok := v.(*object)
+		if !ok || other.kind > libraryKind || slices.Contains(vals, v) || !slices.ContainsFunc(vals, other.isLike) {
+			continue
+		}
+		if other.kind == argsKind || other.kind == outputKind { // an unset field is None
+			nones = union(nones, set{other})
+		} else if ev.nonesIn(set{other}) != nil {
+			nones = union(nones, ev.blurredInside(set{other}, other.at))
+			break
+		}
+	}
+	return nones
+}
+
+func (o *object) isLike(v Value) bool {
+	other, ok := v.(*object)
+	return ok && other.kind == o.kind && other.args == o.args
 }
 
 // hasKey says whether a dict can have key, and whether it can lack it.
@@ -279,7 +304,7 @@ func (ev *evaluator) clone(o *object, at syntax.Node, copies map[*object]*object
 	made, fresh := ev.allocate(o.kind, o.view, at)
 	made.file, made.name, made.args, made.class, made.factory = o.file, o.name, o.args, o.class, o.factory
 	made.sources, made.held, made.declared, made.original, made.origins = slices.Clip(o.sources), o.held, o.declared, made == o && o.original, o.origins
-	if made == o {
+	if made.blurred = o.blurred; made == o {
 		return o
 	}
 	copies[o] = made

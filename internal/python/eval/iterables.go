@@ -225,7 +225,11 @@ func (ev *evaluator) lazily(c call, items []item, body func(item)) {
 	run := func() {
 		outer, when := ev.exits, ev.when
 		ev.exits = &exits{}
-		ev.forEach(items, c.at, body)
+		ev.forEach(items, c.at, func(it item) {
+			if body(it); ev.task != nil && ev.task.at == c.at {
+				ev.pause()
+			}
+		})
 		ev.exits, ev.when = outer, when
 	}
 	if isConsumedAtOnce(c.at) {

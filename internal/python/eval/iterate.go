@@ -37,6 +37,9 @@ func itemAt(items []item, index int) set {
 // iterate returns what a loop over any of vals gets. The caller may change the slice.
 func (ev *evaluator) iterate(vals set, at syntax.Node) []item {
 	ev.use(vals, UseRead, at)
+	if slices.ContainsFunc(vals, mayRunCode) {
+		ev.switchedAt = ev.tick()
+	}
 	var all []item
 	first := true
 	ev.choose(WithoutNone(vals), at, func(v Value) set {
@@ -63,6 +66,12 @@ func (ev *evaluator) iterate(vals set, at syntax.Node) []item {
 		return []item{anyNumberOf(unknown)}
 	}
 	return all
+}
+
+// mayRunCode reports whether a loop over v may let a task run.
+func mayRunCode(v Value) bool {
+	o, ok := v.(*object)
+	return ok && o.kind == iteratorKind || IsUnknown(v)
 }
 
 // eitherOf returns the items of a sequence that is a or b. It may change a.

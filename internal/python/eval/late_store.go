@@ -2,80 +2,171 @@ package eval
 
 import "slices"
 
-// What a task stores only when it runs again comes too late for the code that has read it in between.
+// A task may run at any time after it is made, and so each side has to see what the other stores.
+//
+// The task sees the program's stores since it watches the cells that it reads, and runs again with all that they
+// have held. The program sees the stores of the task's first run: they are announced, which adds them to the cell and
+// makes it volatile, so that no later store or test takes them out again.
+//
+// That leaves a store which only a later run makes. Those that watch the cell run again for it. Any other read is final:
+// nothing evaluates it again. Hence the one rule: if a cell gets something that was not announced, and a final read of it
+// may come after that, the program is evaluated again as a region, where stores have no order. If that never happens,
+// then every read has seen all that can be stored before it, in any order in which the tasks can run.
 
-// afterLateStore deals with the values that such a store adds to c. Objects escape. A None cannot be made up for, and
-// nor can anything that unknown code may have stored in between: then the program is evaluated without order.
-func (ev *evaluator) afterLateStore(c *cell, added set) {
-	if !ev.isLateForOthers(c) {
+// noteTaskStore is for each store that a task makes in a cell which is not local.
+func (ev *evaluator) noteTaskStore(c *cell, stored content) {
+	if ev.dead > 0 {
 		return
 	}
-	if ev.escaping > 0 && !c.isOwn() && c.born <= ev.task.start || ev.nonesIn(added) != nil || ev.isGenerating() && slices.ContainsFunc(added, isScalar) {
-		ev.abortIfRead(c)
+	if ev.isShared(c) && !c.volatile {
+		ev.makeVolatile(c)
 	}
-	for _, v := range added {
-		if o, ok := v.(*object); ok && o.kind != moduleKind {
-			ev.escape(set{o}, o.at)
+	switch {
+	case ev.region != nil && ev.region.whole || c.owner != nil && c.owner.lazy && ev.isLate(c):
+	case ev.isLate(c):
+		if known, ok := ev.again.announced[c]; !ok || !known.covers(stored) {
+			ev.lateStore(c, stored.vals)
+		}
+	default:
+		for t := ev.task; t != nil && t != ev.again; t = t.outer {
+			if c.born < max(t.start, t.pausedAt) {
+				if t.announced == nil {
+					t.announced = map[*cell]content{}
+				}
+				known, ok := t.announced[c]
+				if !ok {
+					known, t.stored = c.content, append(t.stored, c)
+				}
+				t.announced[c] = known.merged(stored)
+			}
 		}
 	}
 }
 
-// isGenerating reports whether the running task is a generator or the like, which runs in the middle of the program.
-// A constant that it gives late may have taken the reader into another branch.
-func (ev *evaluator) isGenerating() bool {
-	return ev.escaping == 0 && ev.task.place.deferredBy == nil && ev.deferredBy == nil
-}
-
-func isScalar(v Value) bool {
-	_, ok := v.(scalar)
-	return ok
-}
-
-// noteTaskStore is for each store in c, or in the sequence whose own cell that is. A None may be late although it
-// adds nothing, since the program may have put another there after the read.
-func (ev *evaluator) noteTaskStore(c *cell, vals set) {
-	if ev.task == nil && ev.region == nil || c.local || ev.dead > 0 {
-		return
+// makeVolatile has the code run again that may have taken something out of c and comes after the running task.
+func (ev *evaluator) makeVolatile(c *cell) {
+	c.volatile = true
+	if ev.region != nil {
+		ev.region.grew = true
 	}
-	if t := ev.task; t != nil && ev.lateFrom == 0 && !t.due {
-		t.due = t.feedsItself(c, vals)
-	}
-	if !slices.ContainsFunc(vals, isNone) {
-		return
-	}
-	switch since, known := ev.taskNones[c]; {
-	case ev.lateFrom == 0 && !known:
-		ev.taskNones[c] = ev.clock
-	case ev.isLateForOthers(c) && (!known || since > max(ev.task.start, ev.task.firstEnd)):
-		ev.abortIfRead(c)
+	for l := ev.loop; l != nil && c.born < l.start; l = l.outer {
+		l.unsettled = l.unsettled || c.readAt >= l.start || c.owner != nil && c.owner.openReadAt >= l.start
 	}
 }
 
-// feedsItself reports whether t stores, in what it has read, a None or an input that it may also find there: when it
-// is called again, or since the program stores the same before t runs, which would not count as a change.
-func (t *task) feedsItself(c *cell, vals set) bool {
-	matters := func(v Value) bool {
-		o, ok := v.(*object)
-		return isNone(v) || ok && (o.kind == argsKind || o.kind == dictKind) && o.own.born < t.start
+// announce adds to the cells what t has stored on any way through it, also on one that raises or never ends.
+func (ev *evaluator) announce(t *task) {
+	for _, c := range t.stored {
+		if v := c.merged(t.announced[c]); v.exceeds(c.content) {
+			ev.write(c, v)
+		}
 	}
-	return slices.ContainsFunc(vals, matters) &&
-		slices.ContainsFunc(t.reads, func(read *cell) bool { return read == c || c.isOwn() && read.owner == c.owner })
 }
 
-// isLateForOthers reports whether a task is running again, and c belongs to an object of the rest of the program.
-func (ev *evaluator) isLateForOthers(c *cell) bool {
-	if !ev.isLate(c) || c.owner == nil || c.owner.lazy || c.owner == ev.outside.cells || ev.dead > 0 {
-		return false
+// covers reports whether code that has read c was ready for stored.
+func (c content) covers(stored content) bool {
+	if slices.ContainsFunc(c.vals, IsUnknown) {
+		stored.vals = filter(stored.vals, func(v Value) bool { _, isObject := v.(*object); return isObject || isNone(v) || !isData(v) })
 	}
-	return c.born <= ev.task.start || ev.task.firstEnd < c.born && c.born <= ev.task.programEnd
+	return !c.merged(stored).exceeds(c)
 }
 
-func (ev *evaluator) abortIfRead(c *cell) {
-	deploys := !ev.hypothetical && ev.frame.file.reachesPulumi && ev.task.place.frame.file.reachesPulumi
-	// In an application's other code, what unknown code does with a callback is worth a second evaluation only for a None.
-	hasNone := func(e *entry) bool { return slices.ContainsFunc(e.ever(), isNone) }
-	matters := deploys || !ev.policy.lenient && (ev.escaping == 0 || !ev.hypothetical && c.owner.sequence && slices.ContainsFunc(c.owner.entries, hasNone))
-	if matters && c.owner.readAt > ev.task.start {
-		panic(abort{at: ev.task.at})
+// isAnnounced reports whether the first run of the running task has appended the like of it to o. The items of
+// an iterator must also come in the same order.
+func (ev *evaluator) isAnnounced(o *object, it item) bool {
+	repeats := it.many || ev.loop != nil || ev.summaries != nil
+	for i := ev.nextAnnounced[o]; i < len(o.entries); i++ {
+		ev.steps++
+		e := o.entries[i]
+		if known, ok := ev.again.announced[&e.cell]; !ok || !known.covers(content{vals: it.vals}) {
+			continue
+		}
+		switch {
+		case o.kind != iteratorKind:
+			return true
+		case e.many:
+		case repeats:
+			continue
+		default:
+			i++
+		}
+		if ev.nextAnnounced == nil {
+			ev.nextAnnounced = map[*object]int{}
+		}
+		ev.nextAnnounced[o] = i
+		return true
+	}
+	return false
+}
+
+// lateStore applies the rule to a store of vals that was not announced.
+func (ev *evaluator) lateStore(c *cell, vals set) {
+	readAt := c.readAt
+	if s := c.owner; s != nil && c.keyless && !s.sequence {
+		readAt = max(s.readAt, s.lookedUpAt)
+	} else if s != nil && !c.isOwn() && !c.present() {
+		readAt = max(readAt, s.readAt)
+	}
+	ev.abortIfRead(readAt, c, vals)
+}
+
+// abortIfRead is the rule, where readAt is the last final read that a store of vals in c would have changed.
+func (ev *evaluator) abortIfRead(readAt int32, c *cell, vals set) {
+	t := ev.again
+	if s := c.owner; s != nil && s.openReadAt >= t.horizon(c) && !s.blurred && ev.nonesIn(vals) != nil {
+		readAt = s.openReadAt
+	}
+	if readAt >= t.horizon(c) {
+		ev.outOfOrder(t, c.owner != ev.outside.cells && ev.nonesIn(vals) != nil)
+	}
+	// Code that nothing calls is evaluated after the tasks, and without these values.
+	for _, v := range vals {
+		if o, ok := v.(*object); ok && c.born < t.start {
+			ev.noteRead(o, Use{UseUnknown, o.at}, true)
+		}
+	}
+}
+
+// A resumedRead is a generator's read of an object of its own that the consumer may have. No later run has that object.
+type resumedRead struct {
+	task *task
+	cell *cell
+}
+
+// stampRead sets the time of a final read of s, which may be nil. Code that reads an escaped object is ready for
+// anything in it but a None.
+func (ev *evaluator) stampRead(s *cells, readAt *int32) {
+	if s != nil && s.own.flags&escaped != 0 {
+		readAt = &s.openReadAt
+	}
+	*readAt = ev.clock
+}
+
+// noteFinalRead is for a read that is not evaluated again.
+func (ev *evaluator) noteFinalRead(c *cell) {
+	ev.stampRead(c.owner, &c.readAt)
+	for t := ev.task; t != nil && ev.region == nil && ev.dead == 0; t = t.outer {
+		if t.start < c.born && c.born < t.pausedAt {
+			ev.resumedReads = appendNew(ev.resumedReads, resumedRead{t, c})
+		}
+	}
+}
+
+// checkResumedReads applies the rule to the stores that such a read has not seen.
+func (ev *evaluator) checkResumedReads() {
+	for _, r := range ev.resumedReads {
+		if r.cell.changedAt > r.task.ranAt {
+			ev.outOfOrder(r.task, false)
+		}
+	}
+	ev.resumedReads = nil
+}
+
+// outOfOrder has the program evaluated again as a region. An application is too large for that: in code that may
+// deploy nothing, only a None that may reach an Args call is worth it.
+func (ev *evaluator) outOfOrder(t *task, hasNone bool) {
+	isApplication := t.place.hypothetical || ev.escaping > 0 && !t.place.frame.file.reachesPulumi
+	if !isApplication || hasNone && !ev.policy.lenient && ev.argsMadeAt >= t.start {
+		panic(abort{at: t.at})
 	}
 }

@@ -112,7 +112,7 @@ func readAs(result set) handler {
 		ev.readKeywords(c)
 		for _, it := range c.args {
 			ev.inspect(it.vals, c.blame(it))
-			ev.escape(filter(it.vals, func(v Value) bool { _, isFunction := viewOf(v).(UserFunc); return isFunction && it.keyed }), c.blame(it))
+			ev.escape(filter(it.vals, func(v Value) bool { return it.keyed && isUserFunc(v) }), c.blame(it))
 		}
 		return result
 	}

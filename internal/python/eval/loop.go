@@ -20,6 +20,7 @@ type loop struct {
 	start, outermost int32
 	made             []*bool // the marks that say "several" of all that the pass has made
 	facts            []factUse
+	unsettled        bool // a task of this pass may change what the pass has read
 }
 
 // summaries are the objects and frames that stand for many, by the place that makes them.
@@ -67,7 +68,7 @@ func (ev *evaluator) repeat(at syntax.Node, body func()) (rounds []*condition) {
 		grown := slices.DeleteFunc(slices.Clone(ev.join(slices.Concat([]state{head, ev.state}, e.continues)...)), func(j joined) bool {
 			return !j.all.exceeds(j.first) && j.cell.born < l.start
 		})
-		stable = !slices.ContainsFunc(grown, l.wasRead) && !slices.ContainsFunc(l.facts, ev.isStale)
+		stable = !l.unsettled && !slices.ContainsFunc(grown, l.wasRead) && !slices.ContainsFunc(l.facts, ev.isStale)
 		for _, use := range l.facts {
 			if outer != nil && use.since < outer.start {
 				outer.facts = append(outer.facts, use)
@@ -181,6 +182,13 @@ func (ev *evaluator) deadRound(at syntax.Node, body func(item)) {
 // forAll is forEach over the iterables vals, which body may add to.
 func (ev *evaluator) forAll(vals set, iterable syntax.Expr, at syntax.Node, body func(item)) {
 	start := ev.clock
+	if slices.ContainsFunc(vals, mayRunCode) {
+		each := body
+		body = func(it item) {
+			ev.switchedAt = ev.tick()
+			each(it)
+		}
+	}
 	ev.forEach(ev.iterate(vals, iterable), at, body)
 	if ev.reachable() && slices.ContainsFunc(vals, func(v Value) bool { o, ok := v.(*object); return ok && o.grewAt > start }) {
 		ev.repeat(at, func() { body(item{vals: ev.elements(vals, iterable)}) })
@@ -290,6 +298,9 @@ func (ev *evaluator) clauses(c *syntax.Comp, i int, iterable set, result *object
 				ev.inspect(vals, c.Elem)
 			}
 			ev.push(result, item{slot: slot{valueAt: c.Elem, many: c.Kind == syntax.Set}, vals: vals})
+			if ev.task != nil && ev.task.at == syntax.Node(c) {
+				ev.pause()
+			}
 		}
 		ev.join(append(ends, ev.state)...)
 	})

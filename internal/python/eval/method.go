@@ -93,7 +93,7 @@ func (ev *evaluator) objectMethod(o *object, name string, c call) set {
 		return set{o}
 	case o.kind == dictKind:
 		result, known = ev.dictMethod(o, name, c)
-	case o.kind != outputKind && o.name != "blurred":
+	case o.kind != outputKind && !o.blurred:
 		result, known = ev.sequenceMethod(o, name, c)
 	}
 	if known {

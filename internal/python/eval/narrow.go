@@ -11,7 +11,6 @@ import (
 type subject struct {
 	expr         syntax.Expr
 	vals, owners set
-	volatile     bool // a callback stores into it
 	computed     bool // code of the program gives the value, as a property does
 }
 
@@ -53,7 +52,7 @@ func (ev *evaluator) narrowName(name *syntax.Name, passes func(Value) bool) {
 	if ev.isStrong(c) {
 		ev.write(c, content{kept, c.flags, c.since})
 	} else {
-		ev.noteFact(subject{expr: name, volatile: c.volatile}, kept)
+		ev.noteFact(subject{expr: name}, kept)
 	}
 }
 
@@ -126,7 +125,8 @@ func (ev *evaluator) lastStep(e syntax.Expr) (base syntax.Expr, key string, isLo
 }
 
 // fact is what a test has shown of a path such as row.page, where no one cell holds that: row is one of
-// several objects, or unknown. It holds until a variable or a key of the path is stored to.
+// several objects, or unknown. It holds until a variable or a key of the path is stored to, or other code
+// may have done so.
 type fact struct {
 	cell      cell
 	variables []*cell
@@ -144,8 +144,6 @@ const (
 	anyAttribute = gap + "."
 	// anyChange is the key for any store into an object that is older than a fact about a computed value.
 	anyChange = gap + "*"
-	// anyCall is the key for a call of unknown code, which may run any callback that it has.
-	anyCall = gap + "()"
 )
 
 // spell writes a path in one way, and gathers in f what it depends on. It reports false for another expression.
@@ -202,9 +200,6 @@ func (ev *evaluator) noteFact(s subject, vals set) {
 	if ev.frame.facts[path.String()] = f; s.computed && !slices.Contains(f.keys, anyChange) {
 		f.keys = append(f.keys, anyChange)
 	}
-	if s.volatile && !slices.Contains(f.keys, anyCall) {
-		f.keys = append(f.keys, anyCall)
-	}
 	if s.computed {
 		ev.computedFactAt = ev.clock
 	}
@@ -238,7 +233,8 @@ func (ev *evaluator) withFacts(e syntax.Expr, vals set) set {
 }
 
 func (ev *evaluator) isStale(use factUse) bool {
-	return slices.ContainsFunc(use.variables, func(c *cell) bool { return c.storedAt > use.since }) ||
+	return min(ev.switchedAt, ev.volatileReadAt) > use.since || ev.task != nil && ev.task.pausedAt > use.since ||
+		slices.ContainsFunc(use.variables, func(c *cell) bool { return c.storedAt > use.since }) ||
 		slices.ContainsFunc(use.keys, func(key string) bool { return ev.keyStores[key] > use.since })
 }
 

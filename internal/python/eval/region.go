@@ -1,6 +1,8 @@
 package eval
 
 import (
+	"cmp"
+
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -15,6 +17,7 @@ type region struct {
 	again    []*task // what runs only once otherwise, such as a function when it escapes
 	pass     int
 	grew     bool
+	whole    bool // nothing follows it
 	retry
 }
 
@@ -44,12 +47,12 @@ func (ev *evaluator) eachPass(run func()) {
 // summarize evaluates body as a region. whole says that nothing follows it.
 func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (result set) {
 	start, here, summaries := ev.save(), ev.place, ev.summaries
-	r := &region{before: map[*cell]content{}, calls: map[*object]*mergedCall{}, modules: map[*object]int{}, grew: true}
+	r := &region{before: map[*cell]content{}, calls: map[*object]*mergedCall{}, modules: map[*object]int{}, grew: true, whole: whole}
 	if ev.context = ev.enter(at, nil, -1); summaries == nil {
 		ev.summaries = newSummaries()
 	}
 	ev.region, ev.repeated, ev.when = r, true, start.when.sometimes(at)
-	entry := ev.state
+	entry, began := ev.state, ev.tick()
 	for r.grew {
 		r.pass, r.grew, r.missed, r.deferred = r.pass+1, false, false, nil
 		earlier := r.again
@@ -71,11 +74,9 @@ func (ev *evaluator) summarize(at syntax.Node, whole bool, body func() set) (res
 		c.content = r.before[c]
 		ev.write(c, after)
 	}
-	if !whole && ev.lateFrom == 0 && ev.dead == 0 {
-		for _, t := range r.deferred {
-			t.state, t.start, t.summaries, t.due = ev.save(), ev.tick(), newSummaries(), true
-			ev.tasks = append(ev.tasks, t)
-		}
+	for _, t := range r.deferred {
+		t.state, t.round, t.loopStart, t.ranAt, t.summaries = ev.save(), ev.tick(), min(began, cmp.Or(t.loopStart, began)), ev.tick(), newSummaries()
+		ev.tasks = append(ev.tasks, t)
 	}
 	return result
 }

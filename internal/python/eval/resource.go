@@ -206,6 +206,7 @@ func (ev *evaluator) invoke(f *catalog.Function, c call) set {
 			ev.later(c.at, describe)
 		} else {
 			describe()
+			ev.switchedAt = ev.tick() // callbacks run while it waits
 		}
 	}
 	if f.Result == nil {

@@ -38,7 +38,7 @@ func (s *snapshot) values(vals set) *model.Value {
 	}
 	var cases []*model.Value
 	for _, v := range vals {
-		if o, ok := v.(*object); !ok || o.kind != tracerKind && !o.declared && o.name != "blurred" {
+		if o, ok := v.(*object); !ok || o.kind != tracerKind && !o.declared && !o.blurred {
 			cases = append(cases, s.value(v).Cases()...)
 		}
 	}

@@ -7,6 +7,7 @@ type exits struct {
 	returns           []outcome
 	breaks, continues []state
 	yields            *object
+	pauses            []state // of a generator that may not be run to its end
 }
 
 func (ev *evaluator) block(body []syntax.Stmt) {

@@ -38,8 +38,9 @@ type cell struct {
 	content
 	owner   *cells // nil for a local variable
 	history *change
-	watcher *task
 
+	watcher   int32 // the start of the last task that has added it to its reads
+	readAt    int32 // the last read that is not evaluated again
 	born      int32
 	storedAt  int32 // the last store
 	changedAt int32 // the last store that added a possibility or replaced one
@@ -129,22 +130,17 @@ func (ev *evaluator) load(to *version, touch func(*cell)) {
 // read returns what a cell holds, and notes that the running loop and task depend on it.
 func (ev *evaluator) read(c *cell) content {
 	v := c.content
-	if c.owner != nil && ev.task == nil {
-		c.owner.readAt = ev.clock
-	}
 	if ev.loop != nil && v.since < ev.loop.start {
 		if c.exposedAt < ev.loop.outermost || v.since < c.exposedSince {
 			c.exposedSince = v.since
 		}
 		c.exposedAt = ev.clock
 	}
-	if t := ev.task; t != nil && !c.local {
-		if c.watcher != t && (v.since < t.start || ev.isLate(c) || c.owner != nil && c.owner.lazy) {
-			c.watcher, t.reads = t, append(t.reads, c)
-		}
-		return ev.current(c)
+	if c.local {
+		return v
 	}
-	return v
+	ev.noteReader(c)
+	return ev.current(c)
 }
 
 // store sets a cell. A weak store adds to what is there, as it must when it may be meant for another cell.
@@ -156,22 +152,24 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 			ev.keyStoreCount++
 		}
 	}
-	if t := ev.task; t != nil && !c.local && c.born < t.start {
-		c.volatile = true
-	}
-	if c.owner == nil || !c.owner.sequence {
-		ev.noteTaskStore(c, vals)
-	} else {
-		ev.noteTaskStore(&c.owner.own, vals)
+	volatile := c.volatile
+	if ev.task != nil && !c.local {
+		ev.noteTaskStore(c, stored)
 	}
 	v := stored
 	if weak || !ev.isStrong(c) {
-		old := ev.current(c)
+		old := c.content
+		if ev.isLate(c) {
+			old = ev.current(c)
+		}
 		ev.steps += len(old.vals) / 8
-		if v = old.merged(stored); !v.exceeds(old) {
+		// A task that watches c may have been made on a way on which c lacks vals.
+		isNews := c.watcher != 0 && (c.volatile != volatile || len(vals) > 0 && ev.again == nil && ev.region == nil)
+		if v = old.merged(stored); !v.exceeds(old) && !isNews {
 			return
 		}
-		defer ev.afterLateStore(c, v.vals[len(old.vals):])
+	} else if c.history == nil && ev.firstTaskAt != 0 && c.born > ev.firstTaskAt && !c.local && len(c.vals) > 0 {
+		c.history = &change{content: c.content} // no version that a task starts from has it
 	}
 	if !c.local {
 		c.history = &change{stored, ev.dead > 0, c.history}
@@ -191,7 +189,7 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 
 // isStrong reports whether c is one place in the running program, so that a store replaces what it holds.
 func (ev *evaluator) isStrong(c *cell) bool {
-	return c.local || !c.volatile && ev.region == nil && !ev.isLate(c) && (c.owner == nil || !c.owner.multiple)
+	return c.local || !c.volatile && !ev.isPublished(c) && ev.region == nil && !ev.isLate(c) && (c.owner == nil || !c.owner.multiple)
 }
 
 func (ev *evaluator) set(c *cell, v content) {

@@ -27,9 +27,7 @@ func (ev *evaluator) storeOutside(at syntax.Node, where slot, vals set) {
 // known. That of an attribute starts with anyAttribute.
 func (ev *evaluator) storedOutside(key string) set {
 	var found set
-	if ev.loop != nil || ev.task != nil {
-		ev.depend(ev.outside.cells, &ev.outside.shape)
-	}
+	ev.depend(ev.outside.cells, &ev.outside.shape)
 	for _, e := range ev.outside.entries {
 		isAttribute := strings.HasPrefix(key, anyAttribute)
 		if e.key == key || isAttribute == strings.HasPrefix(e.key, anyAttribute) && (key == "" || key == anyAttribute || e.key == anyItem) {
@@ -70,7 +68,7 @@ func (ev *evaluator) blurredInside(vals set, at syntax.Node) set {
 		return unknown
 	}
 	o := ev.container(listKind, at, "blurred", nil)
-	o.name = "blurred"
+	o.blurred = true
 	ev.push(o, anyNumberOf(union(nones, set{o, Unknown{}})))
 	ev.mark(o, escaped)
 	o.escapedBy = Use{UseUnknown, at}

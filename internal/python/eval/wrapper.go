@@ -99,7 +99,9 @@ func (ev *evaluator) callCached(o *object, functions set, c call) set {
 		ev.when = when.sometimes(c.at)
 	}
 	result.vals = union(ev.callAny(functions, c), earlier.list)
-	ev.put(o, result, !known)
+	if len(earlier.list) == 0 || !ev.isLate(&o.own) { // a task that runs again makes the same result anew
+		ev.put(o, result, !known)
+	}
 	ev.when = when
 	return result.vals
 }

@@ -51,17 +51,19 @@ func (c call) blame(it item) syntax.Node {
 func (c call) positional() []item { return c.argumentsOf(true) }
 func (c call) keywords() []item   { return c.argumentsOf(false) }
 
-// argumentsOf returns a copy of the positional arguments, or of the others.
-func (c call) argumentsOf(positional bool) (items []item) {
-	for i := range c.args {
-		if c.args[i].isPositional() == positional {
-			if items == nil {
-				items = make([]item, 0, len(c.args)-i)
-			}
-			items = append(items, c.args[i])
-		}
+// argumentsOf returns the positional arguments, or the others. The caller must not change them.
+func (c call) argumentsOf(positional bool) []item {
+	first := 0 // of the others
+	for first < len(c.args) && c.args[first].isPositional() {
+		first++
 	}
-	return items
+	switch {
+	case slices.ContainsFunc(c.args[first:], item.isPositional): // as in f(key=1, *rest)
+		return slices.DeleteFunc(slices.Clone(c.args), func(it item) bool { return it.isPositional() != positional })
+	case positional:
+		return c.args[:first:first]
+	}
+	return slices.Clip(c.args[first:])
 }
 
 // item returns the argument at a position or under a keyword. Either may be left out, as -1 or "".

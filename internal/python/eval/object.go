@@ -162,7 +162,7 @@ func (ev *evaluator) container(k kind, at syntax.Node, role string, items []item
 	return ev.build(k, implicit{at, role, k}, at, items)
 }
 
-// fill gives a new object its items, and may change the slice.
+// fill gives a new object its items.
 func (ev *evaluator) fill(o *object, fresh bool, items []item) {
 	ev.steps += len(items)
 	if !o.sequence {
@@ -212,12 +212,13 @@ func (ev *evaluator) refill(o *object, items []item) {
 }
 
 // withoutRepeats applies each item of a dict to the earlier one with its key, as {**a, "k": v} does.
+// It returns items itself if there are none.
 func withoutRepeats(items []item) []item {
 	var positions map[string]int
 	if len(items) > indexedSize {
 		positions = make(map[string]int, len(items))
 	}
-	kept := items[:0]
+	kept, shared := items[:0], true
 	for _, it := range items {
 		i, repeated := positions[it.key]
 		if positions == nil {
@@ -225,13 +226,20 @@ func withoutRepeats(items []item) []item {
 			repeated = i >= 0
 		}
 		if it.keyed && repeated {
+			if shared {
+				kept, shared = slices.Clone(kept), false
+			}
 			kept[i] = kept[i].replacedBy(it)
 			continue
 		}
 		if it.keyed && positions != nil {
 			positions[it.key] = len(kept)
 		}
-		kept = append(kept, it)
+		if shared {
+			kept = kept[:len(kept)+1]
+		} else {
+			kept = append(kept, it)
+		}
 	}
 	return kept
 }

@@ -14,7 +14,7 @@ func newOptions(class string, names ...string) handler {
 		}
 		// These get the inputs as they are sent, and no object of the program.
 		ev.escape(c.arg(-1, "transforms"), c.at)
-		items := ev.byName(c, names...)
+		items := slices.Clone(ev.byName(c, names...))
 		for i, it := range items {
 			// An alias under a test that is false keeps nothing alive.
 			if it.key == "aliases" && !allDead(it.vals) {

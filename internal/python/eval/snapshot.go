@@ -26,7 +26,7 @@ func (ev *evaluator) snapshotOf(vals set, sent bool) *model.Value {
 func (ev *evaluator) snapshotKeywords(items []item, at syntax.Node) *model.Value {
 	v := &model.Value{Kind: model.Object, At: ev.locate(at), Fields: make([]*model.Field, 0, len(items))}
 	s := &snapshot{evaluator: ev, sent: true}
-	for _, it := range withoutRepeats(slices.Clone(items)) {
+	for _, it := range withoutRepeats(items) {
 		s.addField(v, it)
 	}
 	return v

@@ -67,13 +67,13 @@ func yamlLimits(f *workspace.File) []finding.Related {
 // yamlConfig implements stack.Program.
 type yamlConfig struct{ *yamlprogram.Program }
 
-func (p yamlConfig) Model() *model.Program                     { return p.Program.Model }
-func (p yamlConfig) ModelIn(d model.Deployment) *model.Program { return p.In(d).Model }
-func (p yamlConfig) MayRead(string) bool                       { return !p.IsComplete() }
-func (p yamlConfig) Imports(provider string) bool              { return p.UsesPackage(provider) }
-func (p yamlConfig) Getter(*model.ConfigRead) string           { return "" }
-func (p yamlConfig) UseOf(*model.ConfigRead) stack.Use         { return stack.UsedOtherwise }
-func (p yamlConfig) Library() *model.Location                  { return nil }
+func (p yamlConfig) Model() *model.Program                           { return p.Program.Model }
+func (p yamlConfig) ConfigIn(d model.Deployment) []*model.ConfigRead { return p.In(d).Model.Config }
+func (p yamlConfig) MayRead(string) bool                             { return !p.IsComplete() }
+func (p yamlConfig) Imports(provider string) bool                    { return p.UsesPackage(provider) }
+func (p yamlConfig) Getter(*model.ConfigRead) string                 { return "" }
+func (p yamlConfig) UseOf(*model.ConfigRead) stack.Use               { return stack.UsedOtherwise }
+func (p yamlConfig) Library() *model.Location                        { return nil }
 
 // yamlStackOf is stackOf for a file of a project whose program is entry.
 func yamlStackOf(f, entry *workspace.File) stack.File {

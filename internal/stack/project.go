@@ -32,9 +32,9 @@ type Project struct {
 
 // Program is a project's program, in any language.
 type Program interface {
-	// Model returns what the program does in any stack, and ModelIn what it does in one.
+	// Model returns what the program does in any stack, and ConfigIn what it reads in one.
 	Model() *model.Program
-	ModelIn(model.Deployment) *model.Program
+	ConfigIn(model.Deployment) []*model.ConfigRead
 	// MayRead reports whether code that Model does not show may read a key of this name.
 	MayRead(name string) bool
 	// Library returns where the program takes in code that is not followed and may read any key, or nil.

@@ -57,7 +57,7 @@ func (p *Project) readsIn(run stackRun) stackReads {
 			d.Uncertain = func(key string) bool { return isMerged(key) || p.isScripted(keyOf(key, p.Name)) }
 		}
 		seen := stackReads{certain: map[readSite]bool{}}
-		for _, r := range ReadsOf(p.Program.ModelIn(d), p.Name) {
+		for _, r := range ReadsOf(&model.Program{Config: p.Program.ConfigIn(d)}, p.Name) {
 			if r.IsExact() {
 				seen.keys = append(seen.keys, r.Key)
 			}

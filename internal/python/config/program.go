@@ -44,9 +44,9 @@ func (p *Program) findModel() *model.Program {
 	return &model.Program{Entry: p.entry.Path}
 }
 
-// ModelIn returns what the program does in one stack.
-func (p *Program) ModelIn(d model.Deployment) *model.Program {
-	return p.program.Deploy(p.entry, d).Program
+// ConfigIn returns what the program reads in one stack.
+func (p *Program) ConfigIn(d model.Deployment) []*model.ConfigRead {
+	return p.program.ConfigIn(p.entry, d)
 }
 
 // Sources returns the entry file and all that it imports.

@@ -14,15 +14,20 @@ import (
 // deployment is the stack of a job that runs for one, and what only such a job finds out.
 type deployment struct {
 	model.Deployment
+	onlyReads bool // nothing is wanted but the reads of configuration
 	raises    bool
 	libraries map[string]bool
 	methods   map[string]bool
 	sources   map[*object][]*model.Resource // by Output
 }
 
+func newDeployment(d model.Deployment) *deployment {
+	return &deployment{Deployment: d, libraries: map[string]bool{}, methods: map[string]bool{}, sources: map[*object][]*model.Resource{}}
+}
+
 // Deploy returns what the program that starts at entry would do in one stack. The answer is not kept.
 func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome {
-	run := &deployment{Deployment: d, libraries: map[string]bool{}, methods: map[string]bool{}, sources: map[*object][]*model.Resource{}}
+	run := newDeployment(d)
 	p = p.With(entry)
 	e := p.evaluate(job{kind: runProgram, source: entry, deployment: run})
 	o := model.Outcome{Program: e.model, Raises: run.raises, Libraries: slices.Sorted(maps.Keys(run.libraries))}
@@ -31,6 +36,15 @@ func (p *Program) Deploy(entry *index.Source, d model.Deployment) model.Outcome 
 	}
 	return o
 }
+
+// ConfigIn is Deploy for the reads of configuration alone, which takes less time.
+func (p *Program) ConfigIn(entry *index.Source, d model.Deployment) []*model.ConfigRead {
+	run := newDeployment(d)
+	run.onlyReads = true
+	return p.With(entry).evaluate(job{kind: runProgram, source: entry, deployment: run}).model.Config
+}
+
+func (d *deployment) skipsInputs() bool { return d != nil && d.onlyReads }
 
 // FilesOf returns the path of entry and of all that it imports, at any remove, sorted. It needs the whole import graph.
 func (p *Program) FilesOf(entry *index.Source) []string {

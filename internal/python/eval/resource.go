@@ -48,7 +48,9 @@ func (ev *evaluator) initResource(self *object, class *catalog.Resource, read bo
 		callee, names, params = ev.program.calleeOf(Getter{class}), []string{"resource_name", "id", "opts"}, class.Getter().Params
 	}
 	var ownArgs item
-	for _, it := range ev.asKeywords(c, names, params, callee) {
+	all := ev.asKeywords(c, names, params, callee)
+	r.inputs = all[:0]
+	for _, it := range all {
 		switch {
 		case it.key == "resource_name" && r.name == nil:
 			r.name = orUnknown(it.vals)
@@ -82,16 +84,17 @@ func (*evaluator) holdsOwnArgs(vals set, class *catalog.Resource) bool {
 }
 
 // asKeywords names the positional arguments of a call of an SDK. names serve where the catalog has no params.
-func (ev *evaluator) asKeywords(c call, names []string, params []catalog.Param, callee *Callee) (items []item) {
+func (ev *evaluator) asKeywords(c call, names []string, params []catalog.Param, callee *Callee) []item {
+	items, positional := make([]item, 0, len(c.args)), c.positional()
 	if params != nil {
 		names = nil
-		for _, p := range params {
+		for _, p := range params[:min(len(params), len(positional))] {
 			names = append(names, p.Name)
 		}
 	}
 	class, _ := callee.Member.(*catalog.Resource)
 	hasArgs := false
-	for i, it := range c.positional() {
+	for i, it := range positional {
 		if callee.Kind == ResourceCall && i == 1 && it.isExact() && ev.mayBeOwnArgs(it.vals, class, c) {
 			it.key, it.keyed, hasArgs = "args", true, true
 		} else if hasArgs && i == 2 {
@@ -142,9 +145,13 @@ func (ev *evaluator) registerResource(self *object, r registration) {
 	}
 	r.Made = ev.calleeLocation(self.at)
 	r.Transformed = len(own.transformations) > 0
+	if ev.job.deployment.skipsInputs() {
+		own.model = &model.Resource{Type: r.Type, Component: r.Component}
+		return
+	}
 	recorded := siteOf(ev, r.at, r.Type, func(p *model.Program) *[]*model.Resource { return &p.Resources })
 	if own.model = recorded; recorded == nil {
-		own.model = &r.Resource
+		own.model = new(r.Resource)
 	} else {
 		*recorded = r.Resource
 		ev.describeResource(recorded, r)
@@ -178,7 +185,8 @@ func (ev *evaluator) describeResource(m *model.Resource, r registration) {
 		m.Options = optional(r.opts)
 	}
 	// Pulumi reads the inputs when the program next waits, so that later changes may count.
-	ev.later(r.at, func() { m.Inputs, m.Args = ev.snapshotKeywords(r.inputs, r.at), optional(r.args) })
+	inputs, args, at := r.inputs, r.args, r.at
+	ev.later(at, func() { m.Inputs, m.Args = ev.snapshotKeywords(inputs, at), optional(args) })
 }
 
 func (ev *evaluator) invoke(f *catalog.Function, c call) set {

@@ -116,7 +116,8 @@ func (s *exposureSearch) visit(step exposureStep, at model.Location) {
 	for _, f := range v.Fields {
 		inner := exposureStep{f.Value, element, step.covered}
 		// An SDK shows which of a resource's own inputs are secret, but not which of the nested ones.
-		if p, ok := catalog.FieldsOf(cmp.Or(v.Args, step.typ.Object())).ByKey(f.Key); ok {
+		if owner := cmp.Or(v.Args, step.typ.Object()); owner != nil && owner.ByKey(f.Key) != nil {
+			p := owner.ByKey(f.Key)
 			s.Sensitive = s.Sensitive || p.Secret && slices.ContainsFunc(f.Value.Cases(), s.holds)
 			inner.typ, inner.covered = p.Type, step.covered || p.Secret || credential.MatchString(suggest.Fold(p.Name))
 		}

@@ -3,7 +3,6 @@ package service
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/baseline"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
@@ -12,7 +11,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/suggest"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
-	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // aboutSecrets are the rules that may mark a secret. Not even its digest goes into a baseline.
@@ -22,7 +20,6 @@ var aboutSecrets = []string{"literal-secret", "exposed-secret", rules.Unencrypte
 // first name that the message quotes, and what the code belongs to. It takes no position, and no other wording.
 func entryMaker(f *workspace.File, b *project.Baseline) func(finding.Finding) baseline.Entry {
 	name := b.NameOf(f.Path)
-	document := sync.OnceValue(func() *yaml.Node { return yaml.Parse(f.Text).Root })
 	return func(x finding.Finding) baseline.Entry {
 		parts := []string{f.Text[x.Span.Start:x.Span.End], ""}
 		var missing []string
@@ -37,7 +34,7 @@ func entryMaker(f *workspace.File, b *project.Baseline) func(finding.Finding) ba
 			parts[0] = ""
 		}
 		if f.Source == nil {
-			parts = append(parts, yamlKeysAt(document(), x.Span.Start)...)
+			parts = append(parts, yamlKeysAt(f.Tree().Root, x.Span.Start)...)
 		} else {
 			parts = append(parts, ownerAt(f.Source.Tree, x.Span.Start)...)
 		}

@@ -73,7 +73,7 @@ func readConfiguration(snapshot *workspace.Snapshot, files *project.Stacks) *sta
 		if err != nil {
 			return &stack.Config{Path: path, Stack: project.StackName(path), Broken: true}
 		}
-		return stack.ReadConfig(f.Path, f.Text, files.Name, project.StackName(path))
+		return stack.ReadConfig(f.Path, f.Tree(), files.Name, project.StackName(path))
 	}
 	p := &stack.Project{Name: files.Name, Manifest: read(files.File)}
 	for _, path := range files.Files {

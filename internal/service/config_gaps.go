@@ -26,10 +26,10 @@ func configGaps(f *workspace.File, found []finding.Finding) (gaps []finding.Find
 	projects := configOf(f).projectsAt(f.Path)
 	reason := "the program is not seen to read them, and no SDK or schema of that name is found"
 	if len(projects) == 0 {
-		projects = []*configProject{{Project: &stack.Project{Packages: f.Catalog().Packages()}}}
+		projects = []*configProject{{Project: &stack.Project{Packages: f.Packages()}}}
 		reason = "no Pulumi.yaml with a name is found for this file, and no SDK or schema of that name"
 	}
-	file := stack.ReadConfig(f.Path, f.Text, projects[0].Name, project.StackName(f.Path))
+	file := stack.ReadConfig(f.Path, f.Tree(), projects[0].Name, project.StackName(f.Path))
 	unjudged := projects[0].Unjudged(file)
 	for _, other := range projects[1:] {
 		more := other.Unjudged(file)

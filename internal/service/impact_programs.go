@@ -120,7 +120,7 @@ func (d *deployable) config(path string) *stack.Config {
 	if err != nil {
 		return &stack.Config{Path: path, Broken: true}
 	}
-	return stack.ReadConfig(f.Path, f.Text, d.Name, project.StackName(path))
+	return stack.ReadConfig(f.Path, f.Tree(), d.Name, project.StackName(path))
 }
 
 // deployment returns what a stack tells the program. Nothing is known of a stack without a file.

@@ -93,7 +93,7 @@ func (site *outputSite) projectName() *ownName {
 		definitions: func() []Place {
 			place := Place{Path: projects[0].File}
 			if f, err := site.file.Snapshot().File(place.Path); err == nil {
-				place.Span = cmp.Or(yaml.Parse(f.Text).Root.Get("name"), &yaml.Node{}).Span
+				place.Span = cmp.Or(f.Tree().Root.Get("name"), &yaml.Node{}).Span
 			}
 			return []Place{place}
 		},

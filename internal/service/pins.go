@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
@@ -14,7 +13,6 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
-	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
 
 // Mismatch is an installed SDK whose version its project does not ask for.
@@ -99,12 +97,11 @@ var aboutVersions = []string{
 
 // doubt adds to each finding that may follow from a mismatch that it may, and keeps its fixes from being applied unasked.
 func doubt(f *workspace.File, found []finding.Finding) {
-	document := sync.OnceValue(func() *yaml.Node { return yaml.Parse(f.Text).Root })
 	for i, x := range found {
 		if f.YAML() != nil || !slices.Contains(aboutVersions, x.Rule) {
 			continue
 		}
-		for _, pkg := range packagesBehind(f, x, document) {
+		for _, pkg := range packagesBehind(f, x) {
 			if m := mismatchOf(f.Project, pkg); m != nil {
 				found[i].Message += fmt.Sprintf(" This may be because %s %s is installed, while %s asks for %s.",
 					distribution(m.Import), m.Installed, filepath.Base(m.Pin.File), m.Pin.Constraint)
@@ -120,10 +117,10 @@ func doubt(f *workspace.File, found []finding.Finding) {
 
 // packagesBehind returns the SDKs that a finding may be about: the one of the code around it or around a place
 // that it relates to, or else those that its file names. A nil one stands for the pulumi package.
-func packagesBehind(f *workspace.File, x finding.Finding, document func() *yaml.Node) (packages []*catalog.Package) {
+func packagesBehind(f *workspace.File, x finding.Finding) (packages []*catalog.Package) {
 	if f.Source == nil {
-		keys := yamlKeysAt(document(), x.Span.Start)
-		return slices.DeleteFunc(slices.Clone(f.Catalog().Packages()), func(pkg *catalog.Package) bool {
+		keys := yamlKeysAt(f.Tree().Root, x.Span.Start)
+		return slices.DeleteFunc(f.Packages(), func(pkg *catalog.Package) bool {
 			return !slices.ContainsFunc(keys, func(key string) bool { return strings.HasPrefix(key, pkg.Name+":") })
 		})
 	}

@@ -3,11 +3,11 @@ package service
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/config"
+	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/index"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 	"github.com/infra-lsp/infra-lsp/internal/stack"
@@ -29,8 +29,11 @@ func stackOf(f *workspace.File) stack.File {
 		}
 		file.Project = program.Name
 	}
-	file.Packages = f.Catalog().Packages()
-	opened := sync.OnceValue(func() []string { return configNamespaces(f) })
+	file.Packages = f.Packages()
+	type query struct{}
+	opened := func() []string {
+		return eval.Cached(f.Program, query{}, func() []string { return configNamespaces(f) })
+	}
 	file.IsRead = func(namespace, name string) bool {
 		return mentions(f, namespace+":"+name) || (slices.Contains(opened(), namespace) || slices.Contains(opened(), "") && mentions(f, namespace)) && mentions(f, name)
 	}
@@ -60,5 +63,8 @@ func configNamespaces(f *workspace.File) (namespaces []string) {
 // mentions reports whether a Python file of the repository has word as a whole string. Programs
 // often read their configuration through helpers, where no more than that can be seen.
 func mentions(f *workspace.File, word string) bool {
-	return slices.ContainsFunc(f.RepositorySourcesWith(word), func(s *index.Source) bool { return config.Spellings(s, word) != nil })
+	type query string
+	return eval.Cached(f.Program, query(word), func() bool {
+		return slices.ContainsFunc(f.RepositorySourcesWith(word), func(s *index.Source) bool { return config.Spellings(s, word) != nil })
+	})
 }

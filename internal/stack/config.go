@@ -55,9 +55,9 @@ type Setting struct {
 	declaration *yaml.Node // the mapping with its type and its default in Pulumi.yaml, or nil
 }
 
-// ReadConfig reads the file of a stack, or Pulumi.yaml if stack is "". It accepts any text.
-func ReadConfig(path, source, project, stack string) *Config {
-	document := yaml.Parse(source)
+// ReadConfig reads the file of a stack, or Pulumi.yaml if stack is "". The file may be broken.
+func ReadConfig(path string, document *yaml.Document, project, stack string) *Config {
+	source := document.Text
 	c := &Config{Path: path, Stack: stack, Broken: document.Error != nil, IsProject: document.Root.Get("runtime") != nil, byKey: map[Key]*Setting{}}
 	for _, pair := range document.Root.Pairs {
 		if pair.Key.Value == "config" {

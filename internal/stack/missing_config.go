@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/model"
@@ -110,10 +111,13 @@ func isTypo(a, b string) bool {
 		return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsDigit(r) }), "")
 	}
 	length := max(len(a), len(b))
-	if a == b || digitsOf(a) != digitsOf(b) || length > 256 {
+	if a == b || length > 256 {
 		return false
 	}
 	a, b = suggest.Fold(a), suggest.Fold(b)
+	if gain := utf8.RuneCountInString(a) - utf8.RuneCountInString(b); max(gain, -gain) > 2 || digitsOf(a) != digitsOf(b) {
+		return false
+	}
 	// Two letters can be a word, as in dbInstanceType beside instanceType, or minInstanceCount beside maxInstanceCount.
 	mayBeWord := len(a) == len(b) || strings.Contains(a, b) || strings.Contains(b, a)
 	distance := suggest.Distance(a, b)

@@ -81,7 +81,7 @@ func IsScript(name string) bool {
 
 // NamesFolder reports whether a script has the name of a folder as a step of a path, or as a string.
 func NamesFolder(source, name string) bool {
-	return regexp.MustCompile(`[/\\"']` + regexp.QuoteMeta(name) + `([/\\"'\s]|$)`).MatchString(source)
+	return strings.Contains(source, name) && regexp.MustCompile(`[/\\"']`+regexp.QuoteMeta(name)+`([/\\"'\s]|$)`).MatchString(source)
 }
 
 var (
@@ -131,8 +131,13 @@ func ScanScript(path, source string) (found []Access) {
 		}
 		add(m[0], m[1], a)
 	}
-	if m := apiFile.FindStringIndex(source); m != nil && strings.Contains(source, "Stack") && strings.Contains(strings.ToLower(source), "auto") {
-		add(m[0], m[1], Access{File: "$"})
+	if strings.Contains(source, "onfigFile") && strings.Contains(source, "Stack") && strings.Contains(strings.ToLower(source), "auto") {
+		if m := apiFile.FindStringIndex(source); m != nil {
+			add(m[0], m[1], Access{File: "$"})
+		}
+	}
+	if !strings.Contains(source, "config-map:") {
+		return found
 	}
 	for _, m := range configMap.FindAllStringSubmatchIndex(source, -1) {
 		end := text.NextLineStart(source, m[1])

@@ -23,7 +23,7 @@ func holdsSecure(n *yaml.Node) bool {
 	holds = func(v *model.Value) bool {
 		return v.Secret || slices.ContainsFunc(v.Items, holds) || slices.ContainsFunc(v.Fields, func(f *model.Field) bool { return holds(f.Value) })
 	}
-	return n != nil && holds(documentOf(n))
+	return n != nil && n.Kind != yaml.Scalar && holds(documentOf(n))
 }
 
 // received returns a value as a program gets it. Text that is JSON has a Document.

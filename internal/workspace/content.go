@@ -39,7 +39,8 @@ func lazyContent(path string, isData bool, parse func() *parsed) *content {
 // parsed is a file's text and what is made of it, or the reason why there is none.
 type parsed struct {
 	text    string
-	source  *index.Source // nil for a stack's file; with err, perhaps a stand-in
+	source  *index.Source  // nil for a stack's file; with err, perhaps a stand-in
+	tree    *yaml.Document // nil for Python
 	fault   *SyntaxError
 	ignores func(offset int, rule string) bool
 	form    syntax.Form
@@ -52,6 +53,14 @@ func (p *parsed) outline() *index.Outline {
 		return nil
 	}
 	return p.source.Outline()
+}
+
+// asYAML also takes a file that is not named like YAML, such as a sample of a stack's file.
+func (p *parsed) asYAML() *yaml.Document {
+	if p.tree == nil {
+		return yaml.Parse(p.text)
+	}
+	return p.tree
 }
 
 // absentFile is shared, since most paths that an import is tried at lead nowhere.
@@ -82,7 +91,7 @@ func parse(path, text string) *parsed {
 
 func parseStack(path, text string) *parsed {
 	document := yaml.Parse(text)
-	p := &parsed{text: text, ignores: finding.ReadIgnores(text, document.Comments).Silences}
+	p := &parsed{text: text, tree: document, ignores: finding.ReadIgnores(text, document.Comments).Silences}
 	if document.Error != nil {
 		p.fault = &SyntaxError{document.Error.Offset, document.Error.Message}
 	}

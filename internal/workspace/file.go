@@ -23,7 +23,7 @@ type File struct {
 	Disk       *Disk       // nil for an overlay
 
 	host    *host
-	ignores func(offset int, rule string) bool
+	parsed  *parsed
 	preview *previewKey // nil if Program is the whole repository's
 }
 
@@ -71,15 +71,18 @@ func (f *File) Snapshot() *Snapshot { return f.host.snapshot }
 // IsStack reports whether the file is read as YAML, and not as Python: a stack's configuration, Pulumi.yaml or a YAML program.
 func (f *File) IsStack() bool { return f.Source == nil }
 
+// Tree returns the file as YAML.
+func (f *File) Tree() *yaml.Document { return f.parsed.asYAML() }
+
 // Ignores reports whether a comment on the line at offset silences rule.
-func (f *File) Ignores(offset int, rule string) bool { return f.ignores(offset, rule) }
+func (f *File) Ignores(offset int, rule string) bool { return f.parsed.ignores(offset, rule) }
 
 // IgnoreComments returns the file's ignore comments.
 func (f *File) IgnoreComments() finding.Ignores {
 	if f.Source != nil {
 		return f.Source.Ignores()
 	}
-	return finding.ReadIgnores(f.Text, yaml.Parse(f.Text).Comments)
+	return finding.ReadIgnores(f.Text, f.Tree().Comments)
 }
 
 // RepositorySources yields the Python files of the file's repository.
@@ -95,3 +98,6 @@ func (f *File) RepositorySources() iter.Seq[*index.Source] {
 
 // Catalog returns the providers of the file's project.
 func (f *File) Catalog() catalog.Catalog { return f.host.catalogOf(f.Project) }
+
+// Packages lists the providers of Catalog.
+func (f *File) Packages() []*catalog.Package { return f.Snapshot().packagesOf(f.Catalog()) }

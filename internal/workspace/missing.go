@@ -156,12 +156,12 @@ func (f *File) stackGaps() (gaps []Gap) {
 	} else if !program.IsPython() {
 		return nil
 	}
-	known, packages := map[string]bool{program.Name: true, "pulumi": true}, f.Catalog().Packages()
+	known, packages := map[string]bool{program.Name: true, "pulumi": true}, f.Packages()
 	for _, pkg := range packages {
 		known[pkg.Name] = true
 	}
 	var unsure []*stack.Setting
-	for _, s := range stack.ReadConfig(f.Path, f.Text, program.Name, project.StackName(f.Path)).Settings {
+	for _, s := range stack.ReadConfig(f.Path, f.Tree(), program.Name, project.StackName(f.Path)).Settings {
 		if known[s.Namespace] {
 			continue
 		}

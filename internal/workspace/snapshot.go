@@ -30,6 +30,7 @@ type Snapshot struct {
 	contents memo.Map[string, *content] // by real path
 	catalogs memo.Map[*project.Project, *sdk.Catalog]
 	opened   memo.Map[string, *sdk.Catalog] // by search path
+	packages memo.Map[*sdk.Catalog, []*catalog.Package]
 	hosts    memo.Map[hostKey, *host]
 
 	schemaLoads     memo.Map[schemaKey, *schemaLoad]
@@ -94,7 +95,7 @@ func (s *Snapshot) File(path string) (*File, error) {
 	if p.err != nil {
 		return nil, &fs.PathError{Op: "read", Path: path, Err: p.err}
 	}
-	f := &File{Path: c.path, Text: p.text, Source: p.source, Fault: p.fault, Form: p.form, Disk: p.disk, ignores: p.ignores}
+	f := &File{Path: c.path, Text: p.text, Source: p.source, Fault: p.fault, Form: p.form, Disk: p.disk, parsed: p}
 	f.Project = s.finder.For(f.Path)
 	return f.in(s.host(f.Path, s.hasSchemas(f.Project))), nil
 }
@@ -120,6 +121,14 @@ func (s *Snapshot) Catalog(p *project.Project) catalog.Catalog {
 		return s.SDKs(p)
 	}
 	return s.schemasOf(p).catalog
+}
+
+// packagesOf is c.Packages. It lists the SDKs of an environment once, since that looks into each of its folders.
+func (s *Snapshot) packagesOf(c catalog.Catalog) []*catalog.Package {
+	if installed, ok := c.(*sdk.Catalog); ok {
+		return slices.Clone(s.packages.Get(installed, c.Packages))
+	}
+	return c.Packages()
 }
 
 // SDKs returns a project's installed providers. Projects with one environment share one catalog.

@@ -59,7 +59,7 @@ func (s *Snapshot) readYAML(f *File, program *project.Program) *YAMLProgram {
 	for i, path := range append([]string{program.File}, s.finder.StackFiles(program)...) {
 		c := &stack.Config{Path: path, Broken: true}
 		if file := s.content(path).parsed(); file.err == nil {
-			c = stack.ReadConfig(path, file.text, program.Name, project.StackName(path))
+			c = stack.ReadConfig(path, file.asYAML(), program.Name, project.StackName(path))
 		}
 		for _, setting := range slices.Concat(c.Settings, c.Prompts) {
 			source.Keys = append(source.Keys, setting.String())
@@ -77,9 +77,9 @@ func (s *Snapshot) readYAML(f *File, program *project.Program) *YAMLProgram {
 func (s *Snapshot) Packages(p *project.Project) []*catalog.Package {
 	f := s.YAMLOf(p.Program)
 	if f == nil {
-		return s.Catalog(p).Packages()
+		return s.packagesOf(s.Catalog(p))
 	}
-	all := slices.Concat(f.YAML().UsedPackages(), s.Catalog(p).Packages())
+	all := slices.Concat(f.YAML().UsedPackages(), s.packagesOf(s.Catalog(p)))
 	slices.SortStableFunc(all, func(a, b *catalog.Package) int { return strings.Compare(a.Name, b.Name) })
 	return slices.CompactFunc(all, func(a, b *catalog.Package) bool { return a.Name == b.Name })
 }

@@ -13,6 +13,7 @@ import (
 
 // Document is the first document of a file.
 type Document struct {
+	Text     string
 	Root     *Node // never nil
 	Comments []text.Span
 	Error    *Error // the first one, or nil
@@ -88,13 +89,13 @@ func whyTooLarge(source string) string {
 // Parse reads a file. It accepts any text.
 func Parse(source string) *Document {
 	if why := whyTooLarge(source); why != "" {
-		return &Document{Root: &Node{}, Error: &Error{0, why}}
+		return &Document{Text: source, Root: &Node{}, Error: &Error{0, why}}
 	}
 	whole := text.Span{Start: len(source) - len(strings.TrimPrefix(source, "\uFEFF")), End: len(source)}
-	d := &Document{}
+	d := &Document{Text: source}
 	if d.Root = load(maskJSON(source[whole.Start:]), whole, 0); d.Root == nil {
 		if isTooDeep(source) {
-			return &Document{Root: &Node{}, Error: &Error{0, fmt.Sprintf("values nest deeper than the limit of %d levels for YAML", maxNesting)}}
+			return &Document{Text: source, Root: &Node{}, Error: &Error{0, fmt.Sprintf("values nest deeper than the limit of %d levels for YAML", maxNesting)}}
 		}
 		d.Root, d.Error = recoverFrom(source, whole)
 	}

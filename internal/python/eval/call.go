@@ -126,11 +126,13 @@ func (ev *evaluator) callExpression(e *syntax.Call) set {
 	callees := ev.eval(e.Func)
 	owners := ev.owners
 	ev.use(callees, UseCall, e.Func)
+	tasks := len(ev.tasks)
 	c := ev.arguments(e, e.Args)
 	if len(WithoutNone(callees)) == 0 && ev.missing() != nil {
 		callees = unknown
 	}
 	vals := ev.callAny(callees, c)
+	ev.consumed(e, tasks)
 	if f, ok := e.Func.(*syntax.Attribute); ok && isGetter(f.Attr.Text) {
 		ev.owners = owners
 		return ev.withFacts(e, vals)

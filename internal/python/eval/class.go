@@ -265,5 +265,7 @@ func (ev *evaluator) construct(o *object, c call) set {
 	if ev.within = within; k.foreign != nil {
 		ev.escape(set{self}, k.foreign)
 	}
+	finalizers, _ := ev.hook(self, "__del__", c.at)
+	ev.escape(finalizers, c.at)
 	return set{self}
 }

@@ -81,7 +81,7 @@ func (*evaluator) isHidden(o *object, name string, u Use) bool {
 // escapeMethods lets unknown code call a class or the methods of an instance.
 func (ev *evaluator) escapeMethods(o *object, u Use) {
 	if o.kind == classKind && !o.class.enum {
-		ev.postpone([2]syntax.Node{o.at}, u, func() set { return ev.call(o, unknownCall(u.Node)) })
+		ev.postpone(postponedKey{o.at}, u, func() set { return ev.call(o, unknownCall(u.Node)) })
 		if u.Kind == UseUnknown {
 			ev.noteUnsetFields(o.class)
 		}
@@ -89,7 +89,7 @@ func (ev *evaluator) escapeMethods(o *object, u Use) {
 	ev.eachMethod(o, func(name string, f *object) {
 		isPrivate := strings.HasPrefix(name, "_") && !isDunder(name) && o.class.foreign == nil
 		if !isPrivate && !isConstructor(name) && (o.kind == instanceKind) == (f.name != "classmethod" && f.name != "staticmethod") {
-			ev.postpone([2]syntax.Node{f.at, o.class.object.at}, u, func() set { return ev.callAsMethod(f, o, name, u.Node) })
+			ev.postpone(postponedKey{f.at, o.class.object.at}, u, func() set { return ev.callAsMethod(f, o, name, u.Node) })
 		}
 	})
 	if o.kind == instanceKind {
@@ -169,7 +169,7 @@ func (ev *evaluator) callFromOutside(f Value, u Use, along set) {
 		return
 	}
 	if def, ok := viewOf(f).(UserFunc); ok && (ev.decorating || u.Kind == UseExported) {
-		ev.postpone([2]syntax.Node{def.Def}, u, func() set { return ev.call(f, unknownCall(u.Node)) })
+		ev.postpone(postponedKey{def.Def}, u, func() set { return ev.call(f, unknownCall(u.Node)) })
 		return
 	}
 	ev.outsideTask(u, func() set {
@@ -241,12 +241,14 @@ func (ev *evaluator) escapeArguments(c call) {
 	ev.readKeywords(c)
 	ev.loosenTransformations(c)
 	all := valuesOf(c.args)
-	if slices.ContainsFunc(all, isUserFunc) && !ev.decorating {
+	if slices.ContainsFunc(all, takesValues) && !ev.decorating {
 		nones := ev.nonesIn(union(valuesOf(c.positional()), union(c.arg(-1, "args"), c.arg(-1, "kwargs"))))
 		along := union(nones, filter(all, isArgs)) // their unset fields are None
 		for _, it := range c.args {
-			for _, f := range filter(it.vals, isUserFunc) {
-				ev.callFromOutside(f, Use{UseUnknown, c.blame(it)}, along)
+			for _, f := range it.vals {
+				if len(along) > 0 && takesValues(f) {
+					ev.callFromOutside(f, Use{UseUnknown, c.blame(it)}, along)
+				}
 			}
 		}
 	}
@@ -325,6 +327,17 @@ func (ev *evaluator) inspectAttributes(vals set, at syntax.Node) {
 func isArgs(v Value) bool {
 	o, ok := v.(*object)
 	return ok && o.kind == argsKind
+}
+
+// takesValues reports whether a call of v is evaluated and may keep its arguments: a function of the program, a
+// partial of one, or a method such as names.append.
+func takesValues(v Value) bool {
+	if m, ok := v.(method); ok {
+		o, ok := m.owner.(*object)
+		return ok && o.kind <= dictKind && slices.Contains(mutators, m.name)
+	}
+	o, ok := v.(*object)
+	return isUserFunc(v) || ok && o.kind == wrapperKind && o.name == "partial"
 }
 
 func isUserFunc(v Value) bool {

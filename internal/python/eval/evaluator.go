@@ -39,6 +39,7 @@ type evaluator struct {
 	summaries *summaries // set while a fixed point is sought
 	region    *region
 	scheduler
+	postponement
 	savedAt, triedAt int32 // when a state was last saved or restored, and when the innermost try began
 	tries            int
 	exited           bool // the program may have ended with success by now
@@ -63,8 +64,6 @@ type evaluator struct {
 	tracer        *object
 
 	containers, instances             []*object
-	postponed                         []postponed
-	everPostponed                     map[[2]syntax.Node]bool
 	hypotheticalSteps, deployingSteps int
 	plainSteps                        int
 	topLevel, closures                []*object // functions
@@ -77,6 +76,8 @@ type evaluator struct {
 	unchecked                         syntax.Node // the first place where a bound has kept code that uses Pulumi from being followed
 	unfollowed                        syntax.Node // an import at run time that may load too many files to evaluate
 	patchedCore                       syntax.Node
+	transformedAt                     int32 // when a transformation was last called
+	transformKeptNone                 bool  // a transformation has stored one in what is not its own, even in a dead branch
 	// stackTransformations apply to every resource, and looseTransformations to those with unknown options.
 	stackTransformations, looseTransformations *cell
 }
@@ -134,6 +135,7 @@ const (
 	stepsPerNode = 8
 	stepsPerCall = 16      // besides those of its body, for the call path that is kept
 	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
+	maxAttempts  = 3       // before the one with merged calls
 	pollEvery    = 4096
 )
 
@@ -141,6 +143,7 @@ const (
 type abort struct {
 	at        syntax.Node
 	cancelled bool
+	untimely  []postponedKey // the calls that should not have been postponed, if that is why
 }
 
 // step counts the work on n.
@@ -148,7 +151,7 @@ func (ev *evaluator) step(n syntax.Node) {
 	if ev.steps++; ev.steps >= ev.nextPoll || ev.depth > maxDepth {
 		ev.nextPoll = ev.steps + pollEvery
 		if cancelled := ev.program.ctx.Err() != nil; cancelled || ev.steps > ev.budget || ev.depth > maxDepth {
-			panic(abort{n, cancelled})
+			panic(abort{at: n, cancelled: cancelled})
 		}
 	}
 }
@@ -160,13 +163,18 @@ var running = make(chan struct{}, runtime.GOMAXPROCS(0))
 func (p *Program) evaluate(j job) *evaluation {
 	running <- struct{}{}
 	defer func() { <-running }()
-	result, stopped := p.attempt(j, false)
+	var timely []postponedKey
+	result, stopped := p.attempt(j, false, nil)
+	for tries := 1; stopped != nil && stopped.untimely != nil && tries < maxAttempts; tries++ {
+		timely = append(timely, stopped.untimely...)
+		result, stopped = p.attempt(j, false, timely)
+	}
 	if stopped == nil {
 		return result
 	}
 	at := stopped.at
 	if !stopped.cancelled {
-		result, stopped = p.attempt(j, true)
+		result, stopped = p.attempt(j, true, nil)
 	}
 	if at == nil || p.SourceOf(at) == nil {
 		at = j.source.Tree
@@ -189,14 +197,15 @@ func newEvaluation(j job) *evaluation {
 	return e
 }
 
-func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abort) {
+func (p *Program) attempt(j job, merged bool, timely []postponedKey) (result *evaluation, stopped *abort) {
 	root := &version{}
 	ev := &evaluator{
 		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
 		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
-		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, everPostponed: map[[2]syntax.Node]bool{}, outsideCalls: map[outsideCall]*cell{},
+		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, outsideCalls: map[outsideCall]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}
+	ev.everPostponed, ev.timely = map[postponedKey]bool{}, timely
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -216,6 +225,9 @@ func (p *Program) attempt(j job, merged bool) (result *evaluation, stopped *abor
 		ev.summarize(j.source.Tree, true, ev.run)
 	} else {
 		ev.run()
+	}
+	if ev.untimely != nil {
+		return nil, &abort{at: ev.untimely[0][0], untimely: ev.untimely}
 	}
 	ev.result.steps = ev.steps
 	if ev.finish(); ev.unchecked != nil && p.preview == nil {

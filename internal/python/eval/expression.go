@@ -205,7 +205,7 @@ func (ev *evaluator) yield(y *syntax.Yield) set {
 		ev.push(ev.exits.yields, items...)
 		ev.suspend()
 	}
-	return unknown
+	return union(unknown, none(y)) // what next() sends
 }
 
 // choose returns what f gives for any of vals. Each is tried from the same state, and the states are joined.

@@ -1,20 +1,12 @@
 package eval
 
-import (
-	"slices"
-
-	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
-)
+import "github.com/infra-lsp/infra-lsp/internal/python/syntax"
 
 // generate calls a generator function.
 func (ev *evaluator) generate(o *object, params []set, at syntax.Node) set {
 	yields := ev.container(iteratorKind, at, "yields", nil)
 	ev.holdResult(o.function, set{yields})
-	if _, inCall := at.Parent().(*syntax.Arg); inCall && isConsumedAtOnce(at) {
-		ev.activate(o, params, at, yields)
-	} else {
-		ev.later(at, func() { ev.activate(o, params, at, yields) })
-	}
+	ev.produce(at, func() { ev.activate(o, params, at, yields) })
 	return set{yields}
 }
 
@@ -25,7 +17,7 @@ func (ev *evaluator) suspend() {
 	if isTask {
 		ev.pause()
 	}
-	if isTask || !isExhausted(at) {
+	if isTask || !ev.isExhausted(at) {
 		ev.exits.pauses = append(ev.exits.pauses, ev.save())
 	}
 }
@@ -35,15 +27,4 @@ func (ev *evaluator) joinPauses() {
 	if pauses := ev.exits.pauses; len(pauses) > 0 {
 		ev.join(append(pauses, ev.state)...)
 	}
-}
-
-// isExhausted recognises the iterator in list(x) and the like, which takes all of its items and runs nothing between them.
-func isExhausted(iterator syntax.Node) bool {
-	arg, _ := iterator.Parent().(*syntax.Arg)
-	if arg == nil {
-		return false
-	}
-	call, _ := arg.Parent().(*syntax.Call)
-	return arg.Stars == 1 || call != nil && slices.Contains(consumers, syntax.LastName(call.Func)) &&
-		!slices.Contains([]string{"all", "any", "next"}, syntax.LastName(call.Func))
 }

@@ -120,10 +120,12 @@ func sorted(ev *evaluator, c call) set {
 	return set{ev.container(listKind, c.at, "", items)}
 }
 
-func reversed(ev *evaluator, c call) set {
+func forward(ev *evaluator, c call) []item { return ev.iterable(c, 0) }
+
+func reversed(ev *evaluator, c call) []item {
 	items := ev.iterable(c, 0)
 	slices.Reverse(items)
-	return ev.iterator(c, items)
+	return items
 }
 
 // numbers is range.
@@ -143,16 +145,16 @@ func numbers(ev *evaluator, c call) set {
 	return ev.iterator(c, items)
 }
 
-func enumerate(ev *evaluator, c call) set {
+func enumerate(ev *evaluator, c call) []item {
 	items := ev.iterable(c, 0)
 	first, known := constantInt(c.argOr(1, "start", integer(0, nil)))
 	known = known && isExact(items) && ev.summaries == nil
-	return ev.iterator(c, ev.tuples(c, items, func(i int) []set {
+	return ev.tuples(c, items, func(i int) []set {
 		if known {
 			return []set{integer(first+i, nil), items[i].vals}
 		}
 		return []set{someNumber, items[i].vals}
-	}))
+	})
 }
 
 // columns returns the items of each positional argument. It reports false if their number is not known.
@@ -164,84 +166,83 @@ func (ev *evaluator) columns(c call) (columns [][]item, ok bool) {
 	return columns, ok
 }
 
-// anyRow returns an iterator of any number of tuples, each with one value of each column or of filler.
-func (ev *evaluator) anyRow(c call, columns [][]item, exact bool, filler set) set {
+// anyRow returns any number of tuples, each with one value of each column or of filler.
+func (ev *evaluator) anyRow(c call, columns [][]item, exact bool, filler set) []item {
 	var parts []item
 	for _, column := range columns {
 		parts = append(parts, item{slot{many: !exact}, union(valuesOf(column), filler), !exact})
 	}
-	return ev.iterator(c, []item{anyNumberOf(set{ev.container(tupleKind, c.at, "tuple", parts)})})
+	return []item{anyNumberOf(set{ev.container(tupleKind, c.at, "tuple", parts)})}
 }
 
-func zip(ev *evaluator, c call) set {
+func zip(ev *evaluator, c call) []item {
 	columns, exact := ev.columns(c)
 	if !exact || len(columns) == 0 || slices.ContainsFunc(columns, func(column []item) bool { return !isExact(column) }) {
 		return ev.anyRow(c, columns, exact, nil)
 	}
 	rows := make([]item, len(slices.MinFunc(columns, func(a, b []item) int { return len(a) - len(b) })))
-	return ev.iterator(c, ev.tuples(c, rows, func(i int) (parts []set) {
+	return ev.tuples(c, rows, func(i int) (parts []set) {
 		for _, column := range columns {
 			parts = append(parts, column[i].vals)
 		}
 		return parts
-	}))
+	})
 }
 
-func zipLongest(ev *evaluator, c call) set {
+func zipLongest(ev *evaluator, c call) []item {
 	columns, exact := ev.columns(c)
 	return ev.anyRow(c, columns, exact, c.argOr(-1, "fillvalue", none(c.at)))
 }
 
 func product(ev *evaluator, c call) set {
 	columns, exact := ev.columns(c)
-	return ev.anyRow(c, columns, exact && len(c.keywords()) == 0, nil)
+	return ev.iterator(c, ev.anyRow(c, columns, exact && len(c.keywords()) == 0, nil))
 }
 
-func chain(ev *evaluator, c call) set {
+func chain(ev *evaluator, c call) []item {
 	columns, exact := ev.columns(c)
 	if items := slices.Concat(columns...); exact {
-		return ev.iterator(c, items)
+		return items
 	}
-	return ev.iterator(c, []item{anyNumberOf(valuesOf(slices.Concat(columns...)))})
+	return []item{anyNumberOf(valuesOf(slices.Concat(columns...)))}
 }
 
-func flatten(ev *evaluator, c call) set { return chain(ev, call{at: c.at, args: ev.iterable(c, 0)}) }
+func flatten(ev *evaluator, c call) []item { return chain(ev, call{at: c.at, args: ev.iterable(c, 0)}) }
 
 func mapped(ev *evaluator, c call) set {
 	functions, rest := c.shift()
-	columns, _ := ev.columns(rest)
-	if len(columns) != 1 {
-		return ev.iterator(c, []item{anyNumberOf(ev.callAny(functions, call{at: c.at, args: []item{anyNumberOf(valuesOf(slices.Concat(columns...)))}}))})
-	}
 	result := ev.container(iteratorKind, c.at, "", nil)
-	ev.lazily(c, columns[0], func(it item) {
-		ev.push(result, item{vals: ev.callAny(functions, callWith(c.at, it.vals))})
+	source, several := rest.item(0, ""), len(rest.args) != 1 || !rest.args[0].isExact()
+	if several {
+		source = item{vals: set{ev.drawn(c.at, "rows", drawnFrom(valuesOf(rest.args)), func() []item { return zip(ev, rest) })}}
+	}
+	ev.lazily(c, source, func(it item) {
+		given := callWith(c.at, it.vals)
+		if several {
+			given.args = ev.iterate(it.vals, c.at)
+		}
+		ev.push(result, item{vals: ev.callAny(functions, given)})
 	})
 	return set{result}
 }
 
-// lazily runs the body of map or filter for each of items, at the time when Python would.
-func (ev *evaluator) lazily(c call, items []item, body func(item)) {
-	run := func() {
+// lazily runs the body of map or filter for each item of the argument source.
+func (ev *evaluator) lazily(c call, source item, body func(item)) {
+	ev.produce(c.at, func() {
 		outer, when := ev.exits, ev.when
 		ev.exits = &exits{}
-		ev.forEach(items, c.at, func(it item) {
+		ev.forAll(source.vals, c.blame(source), c.at, func(it item) {
 			if body(it); ev.task != nil && ev.task.at == c.at {
 				ev.pause()
 			}
 		})
 		ev.exits, ev.when = outer, when
-	}
-	if isConsumedAtOnce(c.at) {
-		run()
-	} else {
-		ev.later(c.at, run)
-	}
+	})
 }
 
 func filtered(ev *evaluator, c call) set {
 	tests, result := WithoutNone(c.arg(0, "")), ev.container(iteratorKind, c.at, "", nil)
-	ev.lazily(c, ev.iterable(c, 1), func(it item) {
+	ev.lazily(c, c.item(1, "iterable"), func(it item) {
 		if len(tests) > 0 {
 			ev.use(ev.callAny(tests, callWith(c.at, it.vals)), UseTruth, c.at)
 		} else {

@@ -110,6 +110,8 @@ func (ev *evaluator) itemsOf(v Value, at syntax.Node) []item {
 		}
 	case *object:
 		switch {
+		case v.draw != nil:
+			return ev.redrawn(v)
 		case v.sequence:
 			return ev.items(v)
 		case v.kind == dictKind:

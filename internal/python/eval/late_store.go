@@ -1,6 +1,9 @@
 package eval
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A task may run at any time after it is made, and so each side has to see what the other stores.
 //
@@ -25,7 +28,7 @@ func (ev *evaluator) noteTaskStore(c *cell, stored content) {
 	case ev.region != nil && ev.region.whole || c.owner != nil && c.owner.lazy && ev.isLate(c):
 	case ev.isLate(c):
 		if known, ok := ev.again.announced[c]; !ok || !known.covers(stored) {
-			ev.lateStore(c, stored.vals)
+			ev.abortIfRead(c.lastRead(), c, stored.vals)
 		}
 	default:
 		for t := ev.task; t != nil && t != ev.again; t = t.outer {
@@ -99,15 +102,15 @@ func (ev *evaluator) isAnnounced(o *object, it item) bool {
 	return false
 }
 
-// lateStore applies the rule to a store of vals that was not announced.
-func (ev *evaluator) lateStore(c *cell, vals set) {
+// lastRead returns the time of the last final read that a store in c would have changed.
+func (c *cell) lastRead() int32 {
 	readAt := c.readAt
 	if s := c.owner; s != nil && c.keyless && !s.sequence {
 		readAt = max(s.readAt, s.lookedUpAt)
 	} else if s != nil && !c.isOwn() && !c.present() {
 		readAt = max(readAt, s.readAt)
 	}
-	ev.abortIfRead(readAt, c, vals)
+	return readAt
 }
 
 // abortIfRead is the rule, where readAt is the last final read that a store of vals in c would have changed.
@@ -117,7 +120,7 @@ func (ev *evaluator) abortIfRead(readAt int32, c *cell, vals set) {
 		readAt = s.openReadAt
 	}
 	if readAt >= t.horizon(c) {
-		ev.outOfOrder(t, c.owner != ev.outside.cells && ev.nonesIn(vals) != nil)
+		ev.outOfOrder(t, c.owner != ev.outside.cells)
 	}
 	// Code that nothing calls is evaluated after the tasks, and without these values.
 	for _, v := range vals {
@@ -156,17 +159,17 @@ func (ev *evaluator) noteFinalRead(c *cell) {
 func (ev *evaluator) checkResumedReads() {
 	for _, r := range ev.resumedReads {
 		if r.cell.changedAt > r.task.ranAt {
-			ev.outOfOrder(r.task, false)
+			ev.outOfOrder(r.task, true)
 		}
 	}
 	ev.resumedReads = nil
 }
 
 // outOfOrder has the program evaluated again as a region. An application is too large for that: in code that may
-// deploy nothing, only a None that may reach an Args call is worth it.
-func (ev *evaluator) outOfOrder(t *task, hasNone bool) {
+// deploy nothing, it is worth it only if an Args call follows, and the store is in one of the program's own objects.
+func (ev *evaluator) outOfOrder(t *task, isOwn bool) {
 	isApplication := t.place.hypothetical || ev.escaping > 0 && !t.place.frame.file.reachesPulumi
-	if !isApplication || hasNone && !ev.policy.lenient && ev.argsMadeAt >= t.start {
+	if !isApplication || isOwn && !ev.policy.lenient && ev.argsMadeAt >= cmp.Or(t.loopStart, t.start) {
 		panic(abort{at: t.at})
 	}
 }

@@ -23,11 +23,11 @@ func init() {
 		"globals": func(ev *evaluator, c call) set { return set{ev.attributesOf(ev.globals(), c.at)} },
 
 		"dict": (*evaluator).newDict, "dict.fromkeys": fromKeys, "collections.defaultdict": defaultDict,
-		"list": sequenceOf(listKind), "tuple": sequenceOf(tupleKind), "iter": sequenceOf(iteratorKind), "collections.deque": sequenceOf(listKind),
-		"set": sequenceOf(setKind), "frozenset": sequenceOf(setKind), "sorted": sorted, "reversed": reversed, "range": numbers,
-		"enumerate": enumerate, "zip": zip, "itertools.zip_longest": zipLongest, "map": mapped, "filter": filtered,
+		"list": sequenceOf(listKind), "tuple": sequenceOf(tupleKind), "iter": drawing(forward), "collections.deque": sequenceOf(listKind),
+		"set": sequenceOf(setKind), "frozenset": sequenceOf(setKind), "sorted": sorted, "reversed": drawing(reversed), "range": numbers,
+		"enumerate": drawing(enumerate), "zip": drawing(zip), "itertools.zip_longest": drawing(zipLongest), "map": mapped, "filter": filtered,
 		"next": next, "sum": sum, "min": extreme, "max": extreme, "any": truthOfAll, "all": truthOfAll,
-		"itertools.chain": chain, "itertools.chain.from_iterable": flatten, "itertools.product": product,
+		"itertools.chain": drawing(chain), "itertools.chain.from_iterable": drawing(flatten), "itertools.product": product,
 		"copy.copy": copyOf(false), "copy.deepcopy": copyOf(true),
 
 		"property": property, "property.setter": propertySetter, "property.deleter": passOn(0), "functools.partial": partial,

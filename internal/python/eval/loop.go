@@ -179,23 +179,34 @@ func (ev *evaluator) deadRound(at syntax.Node, body func(item)) {
 	}
 }
 
-// forAll is forEach over the iterables vals, which body may add to.
-func (ev *evaluator) forAll(vals set, iterable syntax.Expr, at syntax.Node, body func(item)) {
-	start := ev.clock
-	if slices.ContainsFunc(vals, mayRunCode) {
-		each := body
-		body = func(it item) {
+// forAll is forEach over the iterables vals, which body may change.
+func (ev *evaluator) forAll(vals set, iterable, at syntax.Node, body func(item)) {
+	items := ev.iterate(vals, iterable)
+	start, from, switches := ev.clock, drawnFrom(vals), slices.ContainsFunc(vals, mayRunCode)
+	outer, round, unrolled := ev.loop, 0, true
+	each := func(it item) {
+		if switches {
 			ev.switchedAt = ev.tick()
-			each(it)
 		}
+		if unrolled = ev.loop == outer; unrolled && touchedSince(from, start) {
+			now := ev.iterate(vals, iterable)
+			if round < len(now) && !now[round].many && now[round].optional == it.optional {
+				now = now[round : round+1]
+			}
+			it.vals = union(it.vals, valuesOf(now))
+		}
+		round++
+		body(it)
 	}
-	ev.forEach(ev.iterate(vals, iterable), at, body)
-	if ev.reachable() && slices.ContainsFunc(vals, func(v Value) bool { o, ok := v.(*object); return ok && o.grewAt > start }) {
-		ev.repeat(at, func() { body(item{vals: ev.elements(vals, iterable)}) })
+	ev.forEach(items, at, each)
+	hasGrown := func(o *object) bool { return o.grewAt > start }
+	if ev.reachable() && (slices.ContainsFunc(from, hasGrown) || !unrolled && touchedSince(from, start)) {
+		ev.repeat(at, func() { each(item{vals: ev.elements(vals, iterable)}) })
 	}
 }
 
 func (ev *evaluator) forStatement(s *syntax.For) {
+	tasks := len(ev.tasks)
 	vals := ev.eval(s.Iter)
 	ev.withBreaks(s.Else, func() {
 		ev.forAll(vals, s.Iter, s, func(it item) {
@@ -203,6 +214,7 @@ func (ev *evaluator) forStatement(s *syntax.For) {
 			ev.block(s.Body)
 		})
 	})
+	ev.consumed(s, tasks)
 }
 
 func (ev *evaluator) whileStatement(s *syntax.While) {
@@ -243,6 +255,7 @@ func (ev *evaluator) withBreaks(otherwise []syntax.Stmt, loop func()) {
 }
 
 func (ev *evaluator) comprehension(c *syntax.Comp) set {
+	tasks := len(ev.tasks)
 	first := ev.eval(c.Clauses[0].Iter)
 	k := sequenceKinds[c.Kind]
 	result := ev.container(k, c, "", nil)
@@ -252,30 +265,14 @@ func (ev *evaluator) comprehension(c *syntax.Comp) set {
 		ev.clauses(c, 0, first, result)
 		ev.exits, ev.when = outer, when
 	}
-	if k == iteratorKind && !isConsumedAtOnce(c) {
-		ev.later(c, run)
+	if k == iteratorKind {
+		ev.produce(c, run)
 	} else {
 		run()
 	}
+	ev.consumed(c, tasks)
 	return set{result}
 }
-
-// isConsumedAtOnce recognises the iterator in list(x), ",".join(x), "for ... in x" and the like.
-func isConsumedAtOnce(iterator syntax.Node) bool {
-	switch p := iterator.Parent().(type) {
-	case *syntax.Starred, *syntax.For, *syntax.Clause, *syntax.Compare:
-		return true
-	case *syntax.Arg:
-		call, _ := p.Parent().(*syntax.Call)
-		if call != nil && IsIterator(syntax.LastName(call.Func)) && isConsumedAtOnce(call) {
-			return true
-		}
-		return p.Stars == 1 || call != nil && slices.Contains(consumers, syntax.LastName(call.Func))
-	}
-	return false
-}
-
-var consumers = []string{"all", "any", "dict", "extend", "frozenset", "join", "list", "max", "min", "next", "set", "sorted", "sum", "tuple", "update"}
 
 func (ev *evaluator) clauses(c *syntax.Comp, i int, iterable set, result *object) {
 	clause := c.Clauses[i]

@@ -126,7 +126,7 @@ func (ev *evaluator) dictMethod(o *object, name string, c call) (set, bool) {
 		}
 		return vals, true
 	case "keys":
-		return set{ev.container(iteratorKind, c.at, "keys", ev.itemsOf(o, c.at))}, true
+		return set{ev.drawn(c.at, "keys", []*object{o}, func() []item { return ev.itemsOf(o, c.at) })}, true
 	case "values", "items":
 		return set{ev.dictView(o, name == "items", c.at)}, true
 	case "update":
@@ -166,8 +166,8 @@ func (ev *evaluator) dictView(o *object, pairs bool, at syntax.Node) *object {
 		}
 		return items
 	}
-	if isConsumedAtOnce(at) {
-		return ev.container(iteratorKind, at, "view", current())
+	if consumer, _ := consumerOf(at); consumer != nil {
+		return ev.drawn(at, "view", []*object{o}, current)
 	}
 	view := ev.container(iteratorKind, at, "view", nil)
 	ev.later(at, func() { ev.push(view, current()...) })

@@ -57,6 +57,7 @@ type object struct {
 	factory                    set     // of a defaultdict
 	origins                    set     // of options: the calls that they are merged from
 
+	draw     *draw  // of an iterator, or nil
 	name     string // the class of a library's object, or what a wrapper is
 	args     *catalog.Object
 	function *function

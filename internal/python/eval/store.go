@@ -156,6 +156,12 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 	if ev.task != nil && !c.local {
 		ev.noteTaskStore(c, stored)
 	}
+	if ev.watched != nil && !c.local {
+		ev.noteWatchedStore(c, stored)
+	}
+	if ev.transforming && c.born < ev.transformedAt && !c.local && slices.ContainsFunc(vals, isNone) {
+		ev.transformKeptNone = true
+	}
 	v := stored
 	if weak || !ev.isStrong(c) {
 		old := c.content
@@ -168,8 +174,8 @@ func (ev *evaluator) store(c *cell, vals set, f flags, weak bool) {
 		if v = old.merged(stored); !v.exceeds(old) && !isNews {
 			return
 		}
-	} else if c.history == nil && ev.firstTaskAt != 0 && c.born > ev.firstTaskAt && !c.local && len(c.vals) > 0 {
-		c.history = &change{content: c.content} // no version that a task starts from has it
+	} else if c.history == nil && !c.local && len(c.vals) > 0 {
+		c.history = &change{content: c.content} // what it was made with, which a task may need and no version has
 	}
 	if !c.local {
 		c.history = &change{stored, ev.dead > 0, c.history}

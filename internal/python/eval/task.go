@@ -30,6 +30,7 @@ type task struct {
 	stored           []*cell           // the keys of announced, in order
 	runs, steps      int
 	due              bool // it has to run, whatever it has read
+	iterates         bool // it gives the items of the iterator at
 	// application says that unknown code calls it from code that may deploy nothing, and that it has made no Args object.
 	application bool
 	summaries   *summaries
@@ -43,7 +44,6 @@ type scheduler struct {
 	lateFrom         int32 // when again began to run, or 0
 	argsMadeAt       int32 // the last call of an Args class
 	applicationSteps int
-	firstTaskAt      int32
 	// switchedAt is the last place where other code may have run, and volatileReadAt the last read of what that may change.
 	switchedAt, volatileReadAt int32
 	nextAnnounced              map[*object]int // of an iterator: the first entry that again has not come to
@@ -73,9 +73,7 @@ func (ev *evaluator) firstRun(at syntax.Node, run func()) *task {
 	if ev.loop != nil {
 		t.round, t.loopStart = ev.loop.start, ev.loop.outermost
 	}
-	if ev.task = t; ev.firstTaskAt == 0 {
-		ev.firstTaskAt = t.start
-	}
+	ev.task = t
 	run()
 	ev.task, t.ranAt = t.outer, ev.tick()
 	switch {
@@ -199,6 +197,9 @@ func (ev *evaluator) watcherOf(c *cell) *task {
 
 // noteReader notes who has read c, which is not local.
 func (ev *evaluator) noteReader(c *cell) {
+	if ev.watched != nil {
+		ev.noteWatchedRead(c)
+	}
 	if c.volatile {
 		ev.volatileReadAt = ev.clock
 	}

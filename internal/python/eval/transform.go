@@ -54,13 +54,14 @@ func (ev *evaluator) transform(self *object, r registration) {
 			inputs = append(inputs, ev.items(o)...)
 		}
 	}
-	if len(self.resource.transformations) == 1 && !slices.ContainsFunc(valuesOf(inputs), func(v Value) bool { o, ok := v.(*object); return ok && o.kind.isContainer() }) {
+	if ev.isPointless(self.resource.transformations, inputs) {
 		return
 	}
 	for i := range inputs {
 		inputs[i].optional = true
 	}
 	before, outer := ev.state, ev.place
+	ev.transformedAt = ev.tick()
 	ev.context = ev.enter(r.at, nil, 0)
 	for _, callback := range self.resource.transformations {
 		props := ev.container(dictKind, r.at, "props", slices.Clone(inputs))
@@ -79,6 +80,17 @@ func (ev *evaluator) transform(self *object, r registration) {
 		ev.transforming = false
 	}
 	ev.place, ev.when = outer, before.when
+}
+
+// isPointless reports whether callbacks can find no Args object in inputs, and are known to leave no None for other code.
+func (ev *evaluator) isPointless(callbacks set, inputs []item) bool {
+	if len(callbacks) > 1 || ev.transformKeptNone {
+		return false
+	}
+	if f, ok := viewOf(callbacks[0]).(UserFunc); ok && !ev.called[f.Def] {
+		return false
+	}
+	return !slices.ContainsFunc(valuesOf(inputs), func(v Value) bool { o, ok := v.(*object); return ok && o.kind.isContainer() })
 }
 
 // escapeMoved gives up on each value that a transformation has put under a key where it was not.

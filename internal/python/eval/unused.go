@@ -25,39 +25,6 @@ func (ev *evaluator) hypothetically(at syntax.Node, run func()) {
 	ev.place = outer
 }
 
-// postponed is a call that unknown code could make, but most likely does not.
-type postponed struct {
-	state
-	use Use
-	run func() set
-}
-
-// postpone has such a call evaluated once, when the running code has ended. key names the function and its class.
-func (ev *evaluator) postpone(key [2]syntax.Node, u Use, run func() set) {
-	if ev.mayCallUnseen(ev.fileAt(key[0])) && !ev.silent && ev.dead == 0 && ev.floor == 0 && !ev.everPostponed[key] {
-		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, postponed{use: u, run: run})
-	}
-}
-
-func (ev *evaluator) runPostponed() {
-	if len(ev.postponed) == 0 {
-		return
-	}
-	final := ev.save()
-	for len(ev.postponed) > 0 {
-		p := ev.postponed[0]
-		if ev.postponed = ev.postponed[1:]; !p.reachable() {
-			p.state = final
-		}
-		ev.restore(p.state)
-		ev.hypothetically(p.use.Node, func() {
-			ev.escaping, ev.root = ev.escaping+1, true
-			ev.escapeAs(p.run(), p.use)
-		})
-	}
-	ev.restore(final)
-}
-
 // runUnused evaluates each function and method of a module that has not been called, from its annotations.
 // Those that the file never mentions come first, since they may call the others with known arguments.
 func (ev *evaluator) runUnused(m *object, calledElsewhere map[syntax.Node]bool) {

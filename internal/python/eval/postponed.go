@@ -1,0 +1,105 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
+)
+
+// Unknown code could call the methods of an object that it has, or a function that it decorates, but most likely does
+// not. So such a call is evaluated once, when the program has ended, and is undone. If it then turns out to exchange
+// a None with the program, its time matters: the job starts again, with that call as a task.
+
+// A postponedKey is a function and, for a method, the class.
+type postponedKey [2]syntax.Node
+
+type postponed struct {
+	state
+	key postponedKey
+	use Use
+	run func() set
+
+	escapedAt, began int32
+	missedNone       bool // it has read a cell from which the program has taken a None since escapedAt
+	storedNone       bool // in a cell that is not its own, or it has removed a key
+}
+
+// postponement is the evaluator's state for such calls.
+type postponement struct {
+	postponed     []*postponed
+	everPostponed map[postponedKey]bool
+	watched       *postponed     // the one that is running, if its time could matter
+	timely        []postponedKey // those that this attempt evaluates as tasks
+	untimely      []postponedKey // those that the next one has to
+}
+
+// postpone has run evaluated when the running code has ended.
+func (ev *evaluator) postpone(key postponedKey, u Use, run func() set) {
+	switch {
+	case !ev.mayCallUnseen(ev.fileAt(key[0])) || ev.silent || ev.dead > 0 || ev.floor != 0:
+	case slices.Contains(ev.timely, key):
+		ev.outsideTask(u, run)
+	case !ev.everPostponed[key]:
+		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, &postponed{key: key, use: u, run: run, escapedAt: ev.tick()})
+	}
+}
+
+func (ev *evaluator) runPostponed() {
+	if len(ev.postponed) == 0 {
+		return
+	}
+	final := ev.save()
+	for len(ev.postponed) > 0 {
+		p := ev.postponed[0]
+		if ev.postponed = ev.postponed[1:]; !p.reachable() {
+			p.state = final
+		}
+		ev.restore(p.state)
+		if p.began = ev.tick(); !ev.policy.lenient && p.use.Kind != UseExported && ev.region == nil {
+			ev.watched = p
+		}
+		ev.hypothetically(p.use.Node, func() {
+			ev.escaping, ev.root = ev.escaping+1, true
+			ev.escapeAs(p.run(), p.use)
+		})
+		if ev.watched = nil; p.storedNone && ev.argsMadeAt > p.escapedAt || p.missedNone && ev.argsMadeAt > p.began {
+			ev.untimely = append(ev.untimely, p.key)
+		}
+	}
+	ev.restore(final)
+}
+
+// noteWatchedRead is for each read of a cell that is not local, while a call is watched.
+func (ev *evaluator) noteWatchedRead(c *cell) {
+	p := ev.watched
+	if p.missedNone || c.born > p.began || c.changedAt < p.escapedAt || slices.ContainsFunc(c.vals, isNone) {
+		return
+	}
+	for h := c.history; h != nil; h = h.earlier {
+		ev.steps++
+		if h.since < p.began && !h.dead && slices.ContainsFunc(h.vals, isNone) {
+			p.missedNone = true
+		}
+		if h.since < p.escapedAt {
+			return
+		}
+	}
+}
+
+// noteWatchedStore is the same for a store. The code that has read c has not seen the objects, so they count as used.
+func (ev *evaluator) noteWatchedStore(c *cell, stored content) {
+	p := ev.watched
+	if c.born > p.began || ev.dead > 0 || c.owner == ev.outside.cells {
+		return
+	}
+	if c.watcher != 0 || c.lastRead() > p.escapedAt {
+		// For a key that is gone, get() gives None.
+		p.storedNone = p.storedNone || c.present() && !stored.present() && c.owner != nil && !c.owner.sequence
+		for _, v := range stored.vals {
+			if o, ok := v.(*object); ok && o.kind <= argsKind && o.own.born < p.began {
+				ev.noteRead(o, p.use, true)
+			}
+		}
+	}
+	p.storedNone = p.storedNone || slices.ContainsFunc(ev.nonesIn(stored.vals), func(v Value) bool { return !ev.skipped[NoneOrigin(v)] })
+}

@@ -55,7 +55,7 @@ def kinds() -> int:
 
 
 def stir() -> None:
-    """Move the items of the lists and dicts that are kept, and call the functions."""
+    """Move the items of the lists and dicts that are kept, and call the functions and the methods named run."""
     for value in _kept[:4]:
         if isinstance(value, list):
             value.reverse()
@@ -64,6 +64,9 @@ def stir() -> None:
         elif isinstance(value, type(stir)) and not getattr(value, "running", False):
             value.running = True
             value()
+        elif hasattr(value, "run") and not getattr(value, "running", False):
+            value.running = True
+            value.run()
 
 
 def call(function: Callable[..., Any], *args: Any) -> None:

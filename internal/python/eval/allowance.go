@@ -138,6 +138,27 @@ func (ev *evaluator) skipCall(f *function, params []set, at syntax.Node, yields 
 	return anything
 }
 
+// callBack stands for the calls that a function which is not followed may make of what it is given, and of the
+// methods of that. It may pass None.
+func (ev *evaluator) callBack(given set, at syntax.Node) {
+	u := Use{UseUnknown, at}
+	for _, v := range given {
+		switch o, _ := v.(*object); {
+		case isUserFunc(v):
+			ev.callFromOutside(v, u, none(at))
+		case o == nil:
+		case o.kind <= dictKind:
+			ev.callBack(filter(ev.contents(o), isUserFunc), at)
+		case o.kind == instanceKind && o.class != nil:
+			ev.eachMethod(o, func(name string, method *object) {
+				if method.kind == functionKind && method.file.reachesPulumi && !isConstructor(name) {
+					ev.callBack(ev.bindTo(method, o, name, at), at)
+				}
+			})
+		}
+	}
+}
+
 // skippedStores returns the None that a call which is not followed may have stored in o, which is open.
 func (ev *evaluator) skippedStores(o *object) set {
 	if o.escapedBy.Kind == UseLimit {

@@ -9,6 +9,7 @@ import (
 	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
+	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
 const boundsPrelude = "import importlib, vendor\nfrom pulumi_depot.store import Bucket, WebsiteArgs\n"
@@ -52,6 +53,46 @@ func TestTooManyCallPathsAreMerged(t *testing.T) {
 	}
 	if r := m.Resources[0]; !r.Merged || show(r.Inputs) != "{size: 1}" {
 		t.Errorf("got %+v with the inputs %s, want a merged site that keeps its size", r.Site, show(r.Inputs))
+	}
+}
+
+// Merging does not help a function that walks nested dicts by computed keys.
+func TestACostlyPlainFileIsLeftOut(t *testing.T) {
+	var keys strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&keys, "    for key in keys:\n        part[key] = {'a%d': {}, 'b': part}\n        part = part[key]\n", i)
+	}
+	p := evaltest.New(fixture(t), map[string]string{
+		"plain.py": "def walk(part, keys):\n" + keys.String() + "class Base:\n    def run(self):\n        self.make(None)\n",
+		"__main__.py": boundsPrelude + "import plain\nplain.walk({}, vendor.keys)\nBucket('b', website=WebsiteArgs('index'))\n" +
+			"class Site(plain.Base):\n    def make(self, page):\n        Bucket('c', website=WebsiteArgs(page))\nSite().run()\n",
+	})
+	main := p.File("__main__.py")
+	r, calls := p.StrictResolver(main), slices.DeleteFunc(slices.Clone(main.Calls()), func(c *syntax.Call) bool { return syntax.LastName(c.Func) != "WebsiteArgs" })
+	if flow := r.Flow(calls[0]); len(flow.Escapes) > 0 || len(flow.Sinks) != 1 {
+		t.Errorf("the object that the plain file never gets has the flow %+v", flow)
+	}
+	if values := r.Values(calls[1].Args[0].Value); !slices.ContainsFunc(values, func(v eval.Value) bool { return eval.NoneOrigin(v) != nil }) {
+		t.Errorf("the method that the plain file calls gets %v, and no None", values)
+	}
+}
+
+func TestALibraryIsFollowedUpToABound(t *testing.T) {
+	eval.LowerExportedTotal(t, 50_000)
+	for users, wantLimit := range map[int]bool{2: false, 24: true} {
+		files := map[string]string{
+			"setup.py": "", "lib/__init__.py": "",
+			"lib/core.py": boundsPrelude + doubling(8, "pass") + "def _make():\n    Bucket('b', website=WebsiteArgs())\n",
+		}
+		for i := range users {
+			files[fmt.Sprintf("lib/user%d.py", i)] = "from lib.core import f8\ndef run():\n    f8(1)\n"
+		}
+		p := evaltest.New(fixture(t), files)
+		core := p.File("lib/core.py")
+		i := slices.IndexFunc(core.Calls(), func(c *syntax.Call) bool { return syntax.LastName(c.Func) == "WebsiteArgs" })
+		if uses := p.StrictResolver(core).Flow(core.Calls()[i]).Escapes; len(uses) > 0 != wantLimit || wantLimit && uses[0].Kind != eval.UseLimit {
+			t.Errorf("with %d public files, the uses are %v", users, uses)
+		}
 	}
 }
 

@@ -2,13 +2,8 @@ package eval
 
 import (
 	"cmp"
-	"path/filepath"
-	"runtime"
-	"slices"
-
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/model"
-	"github.com/infra-lsp/infra-lsp/internal/python/imports"
 	"github.com/infra-lsp/infra-lsp/internal/python/syntax"
 )
 
@@ -17,6 +12,7 @@ type evaluator struct {
 	program *Program
 	job     job
 	policy  policy
+	mode    mode
 	result  *evaluation
 
 	state
@@ -128,112 +124,30 @@ func (ev *evaluator) enter(at syntax.Node, callee *object, round int) *callPath 
 	return c
 }
 
-// The bounds on an evaluation. A step is about the work of one expression. Past the first budget the
-// program is evaluated again with the calls of each function merged, and past the second not at all.
+// The bounds on an evaluation. A step is about the work of one expression. Past its budget a
+// job is tried again in the next mode.
 const (
 	baseSteps    = 1_000_000
 	stepsPerNode = 8
 	stepsPerCall = 16      // besides those of its body, for the call path that is kept
 	maxDepth     = 100_000 // of nested expressions and statements, which the Go stack must hold
-	maxAttempts  = 3       // before the one with merged calls
 	pollEvery    = 4096
 )
 
 // abort ends an evaluation, by a panic.
 type abort struct {
-	at        syntax.Node
-	cancelled bool
-	untimely  []postponedKey // the calls that should not have been postponed, if that is why
+	at       syntax.Node
+	untimely []postponedKey // the calls that should not have been postponed, if that is why
 }
 
 // step counts the work on n.
 func (ev *evaluator) step(n syntax.Node) {
 	if ev.steps++; ev.steps >= ev.nextPoll || ev.depth > maxDepth {
 		ev.nextPoll = ev.steps + pollEvery
-		if cancelled := ev.program.ctx.Err() != nil; cancelled || ev.steps > ev.budget || ev.depth > maxDepth {
-			panic(abort{at: n, cancelled: cancelled})
+		if ev.program.ctx.Err() != nil || ev.steps > ev.budget || ev.depth > maxDepth {
+			panic(abort{at: n})
 		}
 	}
-}
-
-// running admits one job for each core, since a job holds much memory until it ends. A job waits for no other.
-var running = make(chan struct{}, runtime.GOMAXPROCS(0))
-
-// evaluate does a job.
-func (p *Program) evaluate(j job) *evaluation {
-	running <- struct{}{}
-	defer func() { <-running }()
-	var timely []postponedKey
-	result, stopped := p.attempt(j, false, nil)
-	for tries := 1; stopped != nil && stopped.untimely != nil && tries < maxAttempts; tries++ {
-		timely = append(timely, stopped.untimely...)
-		result, stopped = p.attempt(j, false, timely)
-	}
-	if stopped == nil {
-		return result
-	}
-	at := stopped.at
-	if !stopped.cancelled {
-		result, stopped = p.attempt(j, true, nil)
-	}
-	if at == nil || p.SourceOf(at) == nil {
-		at = j.source.Tree
-	}
-	if stopped != nil {
-		result = newEvaluation(j)
-		result.gaveUp = at
-	}
-	result.model.Limit = &model.Location{Path: p.SourceOf(at).Path, Span: at.Range(), Node: at}
-	return result
-}
-
-func newEvaluation(j job) *evaluation {
-	e := &evaluation{model: &model.Program{Entry: j.source.Path}, partial: &model.Program{Entry: j.source.Path, Partial: true}}
-	e.model.Test = isTest(j.source.Path) || slices.ContainsFunc(j.source.Calls(), func(c *syntax.Call) bool { return syntax.LastName(c.Func) == "set_mocks" })
-	e.partial.Test = e.model.Test
-	if imports.IsMain(j.source.Path) {
-		e.model.Dir = filepath.Dir(j.source.Path)
-	}
-	return e
-}
-
-func (p *Program) attempt(j job, merged bool, timely []postponedKey) (result *evaluation, stopped *abort) {
-	root := &version{}
-	ev := &evaluator{
-		program: p, job: j, policy: p.policyOf(j.source), skipped: map[syntax.Node]bool{}, gotNone: map[*syntax.Param]bool{}, state: state{at: root}, loaded: root, budget: baseSteps, rounds: 1, result: newEvaluation(j),
-		byTree: map[uint32]*file{}, modules: map[string]*cell{}, called: map[syntax.Node]bool{}, contexts: map[callPath]*callPath{},
-		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, outsideCalls: map[outsideCall]*cell{},
-		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
-	}
-	ev.everPostponed, ev.timely = map[postponedKey]bool{}, timely
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case abort:
-			stopped = &cause
-		default:
-			panic(cause)
-		}
-	}()
-	ev.frame, ev.exits = &frame{file: ev.fileOf(j.source)}, &exits{}
-	ev.outside, _ = ev.allocate(libraryKind, Unknown{}, j.source.Tree)
-	if j.traced != nil {
-		ev.fileOf(p.SourceOf(j.traced))
-		ev.tracer = ev.container(tracerKind, j.traced, "traced", nil)
-	}
-	if merged {
-		ev.summarize(j.source.Tree, true, ev.run)
-	} else {
-		ev.run()
-	}
-	if ev.untimely != nil {
-		return nil, &abort{at: ev.untimely[0][0], untimely: ev.untimely}
-	}
-	ev.result.steps = ev.steps
-	if ev.finish(); ev.unchecked != nil && p.preview == nil {
-		ev.result.model.Limit = new(ev.locate(ev.unchecked))
-	}
-	return ev.result, nil
 }
 
 func (ev *evaluator) run() set {

@@ -154,6 +154,9 @@ func (ev *evaluator) activate(o *object, params []set, at syntax.Node, yields *o
 	case ev.isPastPreview(f):
 		ev.escapeAs(slices.Concat(params...), Use{UseLimit, at})
 		return ev.skipCall(f, params, at, yields)
+	case ev.mode == skippingPlain && !f.frame.file.reachesPulumi:
+		ev.callBack(slices.Concat(params...), at)
+		return ev.skipCall(f, params, at, yields)
 	case ev.isPastAllowance(f, params):
 		return ev.skipCall(f, params, at, yields)
 	case ev.region != nil:

@@ -18,6 +18,7 @@ const (
 	runWhole            // a program, and then the functions of its entry file that it does not call
 	runUnused           // the functions of one file that no program calls
 	runExported         // all that unknown code can do with the names of one file
+	giveUp              // stands for jobs that are not run
 )
 
 // job says what to evaluate. Jobs share no state, so they run side by side.
@@ -34,7 +35,7 @@ type job struct {
 type evaluation struct {
 	model, partial *model.Program
 	logs           map[*syntax.Module]*log
-	steps          int
+	steps          int         // of all its attempts
 	gaveUp         syntax.Node // where it ran out of its bounds, so that it has no logs; or nil
 }
 
@@ -101,8 +102,31 @@ func (p *Program) jobsOf(s *index.Source, strict bool) []job {
 				more[i] = slices.Concat(more[i], p.exportsOf(dependents[i]))
 			}
 		})
-		return append(jobs, slices.Concat(more...)...)
+		return p.affordable(append(jobs, slices.Concat(more...)...))
 	})
+}
+
+// exportedTotal is the steps of the runExported jobs that a question about one file may take. In a large library,
+// each public file has a job that runs most of it.
+var exportedTotal = 8_000_000
+
+// exportedBatch is how many of those run side by side.
+const exportedBatch = 4
+
+// affordable returns jobs, or if their runExported take too long, the others and one that gives up.
+func (p *Program) affordable(jobs []job) []job {
+	isExported := func(j job) bool { return j.kind == runExported }
+	steps := 0
+	for batch := range slices.Chunk(slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return !isExported(j) }), exportedBatch) {
+		for i, e := range p.results(batch) {
+			if steps += e.steps; e.gaveUp != nil {
+				return append(slices.DeleteFunc(jobs, isExported), batch[i])
+			} else if steps > exportedTotal {
+				return append(slices.DeleteFunc(jobs, isExported), job{kind: giveUp, source: batch[i].source})
+			}
+		}
+	}
+	return jobs
 }
 
 // remainderOf returns the job that evaluates what no program and no importer of s does, if there is any of that.

@@ -22,13 +22,33 @@ func safeEdits(f *workspace.File, findings []finding.Finding) []text.Edit {
 			edits = append(edits, plan.Edits...)
 		}
 	}
-	return withSafeFixes(edits, findings)
+	var fixes []finding.Fix
+	for _, x := range findings {
+		if len(x.Fixes) > 0 && x.Fixes[0].Safe {
+			fixes = append(fixes, x.Fixes[0])
+		}
+	}
+	return withFixes(f, edits, fixes)
 }
 
-func withSafeFixes(edits []text.Edit, diagnostics []finding.Finding) []text.Edit {
-	for _, x := range diagnostics {
-		if len(x.Fixes) > 0 && x.Fixes[0].Safe {
-			edits = withFix(edits, x.Fixes[0])
+// withFixes adds the edits of the fixes that go together. Two that are each right alone may write one key twice, as for
+// two misspellings of it; then the first is taken.
+func withFixes(f *workspace.File, edits []text.Edit, fixes []finding.Fix) []text.Edit {
+	repeats := func(edits []text.Edit) int {
+		edited, _ := text.Apply(f.Text, edits) // Change.Apply reports the error.
+		return repeatedKeys(f, edited)
+	}
+	all := slices.Clone(edits)
+	for _, fix := range fixes {
+		all = withFix(all, fix)
+	}
+	if len(all) == len(edits) || repeats(all) <= repeats(edits) {
+		return all
+	}
+	allowed := repeats(edits)
+	for _, fix := range fixes {
+		if more := withFix(slices.Clone(edits), fix); repeats(more) <= allowed {
+			edits = more
 		}
 	}
 	return edits

@@ -71,13 +71,13 @@ func check(f *workspace.File, o CheckOptions) Checked {
 		return result
 	}
 	if result.Sole = withSoleFix(result.Findings); o.Fix {
-		edits := safeEdits(f, result.Findings)
+		var unsafe []finding.Fix
 		for _, x := range result.Sole {
 			if o.Unsafe {
-				edits = withFix(edits, x.Fixes[0])
+				unsafe = append(unsafe, x.Fixes[0])
 			}
 		}
-		if len(edits) > 0 {
+		if edits := withFixes(f, safeEdits(f, result.Findings), unsafe); len(edits) > 0 {
 			result.Fix = &Change{File: f, Edits: edits}
 		}
 	}

@@ -65,7 +65,7 @@ func (rn *renaming) mayDiffer(e syntax.Expr) bool {
 
 // renamed returns a marked string as it will be, or nil if that is not known.
 func (rn *renaming) renamed(v *model.Value) *model.Value {
-	old, now := rn.SourceOf(rn.literal).Tree.Source[rn.Span.Start:rn.Span.End], rn.edit.Text
+	old, now := rn.written(), rn.edit.Text
 	if v.Kind != model.String || strings.ContainsAny(old+now, `\{}`) {
 		return nil
 	}

@@ -2,6 +2,8 @@ package refactor
 
 import (
 	"errors"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,11 +32,22 @@ func (n *Name) Rename(to string) (Edits, error) {
 	case withoutMarks.Replace(to) != to || strings.ContainsFunc(to, func(c rune) bool { return c < ' ' }):
 		return nil, errors.New("the new name has a character that cannot be printed")
 	}
+	if fields := placeholder.FindAllString(n.written(), -1); !n.part.Format && fields != nil && !slices.Equal(fields, placeholder.FindAllString(to, -1)) {
+		return nil, fmt.Errorf("the text is a template, so the new one needs the same fields: %s", strings.Join(fields, ", "))
+	}
 	p, err := n.plan(to)
 	if err != nil {
 		return nil, err
 	}
 	return p.finish()
+}
+
+// placeholder matches a field of "%" or of str.format, and what is left of an unfinished one.
+var placeholder = regexp.MustCompile(`%(\([^)]*\))?[-#0 +*.\d]*[a-zA-Z%]?|\{[^{}]*\}|[{}]`)
+
+// written returns the text as it stands in the file.
+func (n *Name) written() string {
+	return n.program.SourceOf(n.literal).Tree.Source[n.Span.Start:n.Span.End]
 }
 
 // renaming is the plan of one rename.
@@ -68,7 +81,7 @@ func (n *Name) plan(to string) (*plan, error) {
 
 // spelled returns to as it is written between the quotes. Text that has escapes already is edited as it is written.
 func (n *Name) spelled(to string) (string, error) {
-	old := n.program.SourceOf(n.literal).Tree.Source[n.Span.Start:n.Span.End]
+	old := n.written()
 	quoted := syntax.Quote(to, n.part.Quote[0])
 	written := quoted[1 : len(quoted)-1]
 	switch {

@@ -121,7 +121,7 @@ type Entry struct {
 }
 
 // AddEntries returns the edits that add entries to a mapping or to an empty value, or nil if n is neither. They go after
-// the key that is named, or else at the end.
+// the key that is named, or else at the end; but before an entry that ends in a block of text which a line end would change.
 func (p *Program) AddEntries(n *yaml.Node, after string, entries ...Entry) []text.Edit {
 	switch {
 	case n == nil:
@@ -136,13 +136,31 @@ func (p *Program) AddEntries(n *yaml.Node, after string, entries ...Entry) []tex
 	last := cmp.Or(Lookup(n, after), n.Pairs[len(n.Pairs)-1])
 	end := p.Extent(last).End
 	if n.Style != yaml.Flow {
-		return []text.Edit{insert(text.LineEnd(p.Text, end), p.indented(entries, p.Margin(last.Key)))}
+		margin := p.Margin(last.Key)
+		if p.endsInOpenText(last.Value) {
+			lead := p.Newline() + margin
+			return []text.Edit{insert(p.outer(last.Key).Start, strings.TrimPrefix(p.indented(entries, margin), lead)+lead)}
+		}
+		return []text.Edit{insert(text.LineEnd(p.Text, end), p.indented(entries, margin))}
 	}
 	gap := " "
 	if start := p.outer(last.Key).Start; strings.TrimSpace(p.Text[p.lineStart(start):start]) == "" {
 		gap = p.Newline() + p.Text[p.lineStart(start):start]
 	}
 	return []text.Edit{insert(end, ","+gap+p.inBrackets(entries))}
+}
+
+// endsInOpenText reports whether n ends in a block that keeps its empty lines, or in one at the very end of the file.
+func (p *Program) endsInOpenText(n *yaml.Node) bool {
+	switch {
+	case n == nil:
+		return false
+	case len(n.Items) > 0:
+		return p.endsInOpenText(n.Items[len(n.Items)-1])
+	case len(n.Pairs) > 0:
+		return p.endsInOpenText(n.Pairs[len(n.Pairs)-1].Value)
+	}
+	return n.Style == yaml.Block && (strings.HasSuffix(n.Value, "\n\n") || text.LineEnd(p.Text, n.Span.End) == len(p.Text))
 }
 
 // indented writes each entry after a line end.

@@ -40,14 +40,23 @@ func Words(query string) []string {
 // Find returns what matches most of the words, best first. They come from Words, and are at most MaxWords.
 func Find(packages []*catalog.Package, words []string) []*Hit {
 	s := &searcher{words: words}
+	var isProvider [MaxWords]bool
 	for _, p := range packages {
 		provider := s.inProvider(p)
+		for i, match := range provider {
+			isProvider[i] = isProvider[i] || match > 0
+		}
 		catalog.Skim(p, func(member *catalog.Synopsis) { s.consider(p.Name, provider, member) })
 	}
-	// As in BM25, a word counts for more the fewer members have it.
+	// As in BM25, a word counts for more the fewer members have it. One that names a provider is common, yet decides much.
 	weights, total := make([]float64, len(words)), 0.0
 	for i := range words {
 		weights[i] = math.Log(2 + float64(s.members)/float64(1+s.frequency[i]))
+	}
+	for i := range words {
+		if isProvider[i] {
+			weights[i] = slices.Max(weights)
+		}
 		total += weights[i]
 	}
 	hits := s.hits[:0]
@@ -69,6 +78,7 @@ const (
 	minMatch  = 0.4
 
 	nameCovered   = 0.3
+	serviceAlone  = 0.8 // how covered a name of one word counts as, if the query is just its module
 	moduleCovered = 0.08
 	perDocLength  = 0.012 // for each factor of e: what is used more has more examples
 	isFunction    = -0.12
@@ -104,12 +114,20 @@ func (s *searcher) consider(pkg string, provider [MaxWords]float64, member *cata
 	own, isExact := Hit{matches: provider}, slices.Contains(provider[:], whole)
 	name := split(strings.TrimSuffix(member.Name, "Args"))
 	covered := make([]bool, len(name))
+	verbs := 0
 	if member.Kind == catalog.FunctionEntry {
-		own.prior, covered[0] = isFunction, true // its verb
+		own.prior, covered[0], verbs = isFunction, true, min(1, len(name)-1)
 	}
-	summary, inModuleLength := lead(member.Doc), 0
+	module, _, _ := strings.Cut(member.Module, ".")
+	from, to := spelling(s.words, module)
+	summary, inModuleLength, isService := lead(member.Doc), 0, from < to && member.Kind == catalog.ResourceEntry
 	for i, word := range s.words {
 		inPath := inModule(word, member.Module)
+		if from <= i && i < to {
+			inPath = whole
+		} else if provider[i] == 0 {
+			isService = false
+		}
 		if inPath > 0 {
 			inModuleLength += len(word)
 		}
@@ -119,14 +137,17 @@ func (s *searcher) consider(pkg string, provider [MaxWords]float64, member *cata
 		}
 	}
 	own.prior += priorOf(member)
-	module, _, _ := strings.Cut(member.Module, ".")
 	own.prior += moduleCovered * min(1, float64(1+inModuleLength)/float64(1+len(module)))
+	coverage := share(name[verbs:], covered[verbs:])
+	if isService {
+		coverage = max(coverage, serviceAlone/float64(len(name)))
+	}
 
 	qualified := sync.OnceValue(func() string { return strings.Replace(pkg+"."+member.Module+"."+member.Name, "..", ".", 1) })
-	hits := s.inputsOf(member, own, qualified, share(name, covered))
+	hits := s.inputsOf(member, own, qualified, coverage)
 	if member.Kind != catalog.InputEntry && slices.ContainsFunc(own.matches[:], func(match float64) bool { return match > 0 }) {
 		own.Name, own.Exact = qualified(), isExact && !slices.Contains(covered, false)
-		own.prior += nameCovered * share(name, covered)
+		own.prior += nameCovered * coverage
 		hits = append(hits, new(own))
 	}
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/sdk"
 	"github.com/infra-lsp/infra-lsp/internal/search"
 	"github.com/infra-lsp/infra-lsp/internal/testenv"
@@ -24,11 +25,7 @@ func TestNineOfTenQueriesAreAnsweredInTheFirstFive(t *testing.T) {
 		if !ok {
 			continue
 		}
-		hits := search.Find(packages, search.Words(query))
-		var first []string
-		for _, hit := range hits[:min(len(hits), 5)] {
-			first = append(first, hit.Name)
-		}
+		first := firstFive(packages, query)
 		if asked++; slices.ContainsFunc(strings.Fields(answers), func(name string) bool { return slices.Contains(first, name) }) {
 			answered++
 		} else {
@@ -38,6 +35,28 @@ func TestNineOfTenQueriesAreAnsweredInTheFirstFive(t *testing.T) {
 	if t.Logf("%d of %d", answered, asked); asked < 50 || answered*10 < asked*9 {
 		t.Error("that is too few")
 	}
+}
+
+func TestTheNameOfAServiceFindsItsResources(t *testing.T) {
+	packages := sdk.Open([]string{testenv.SitePackages(t, "current")}).Packages()
+	for query, want := range map[string]string{
+		"lambda":                 "aws.lambda_.Function",
+		"cloud run":              "gcp.cloudrunv2.Service",
+		"load balancer listener": "aws.lb.Listener",
+		"ssl certificate aws":    "aws.acm.Certificate",
+	} {
+		if first := firstFive(packages, query); !slices.Contains(first, want) {
+			t.Errorf("%q gives %v, without %s", query, first, want)
+		}
+	}
+}
+
+func firstFive(packages []*catalog.Package, query string) (names []string) {
+	hits := search.Find(packages, search.Words(query))
+	for _, hit := range hits[:min(len(hits), 5)] {
+		names = append(names, hit.Name)
+	}
+	return names
 }
 
 func TestWordsOfAQuery(t *testing.T) {

@@ -90,6 +90,33 @@ func inModule(stem, module string) float64 {
 	return 0
 }
 
+// spelling returns the run of stems that is all of a module's name, apart from a version: written as one, as in
+// "cloud run" for cloudrunv2, or by their initials, as in "load balancer" for lb. It is empty if there is none.
+func spelling(stems []string, module string) (from, to int) {
+	module = strings.TrimSuffix(module, "_")
+	if bare := strings.TrimRight(module, "0123456789"); bare != module && len(bare) > 1 {
+		if name, ok := strings.CutSuffix(bare, "v"); ok {
+			module = name
+		}
+	}
+	for from := range stems {
+		rest, initials := module, module
+		for to := from; to < len(stems); to++ {
+			if after, ok := strings.CutPrefix(rest, stems[to]); ok && isEnding(after) {
+				return from, to + 1
+			} else if rest = ""; ok {
+				rest = after
+			}
+			if after, ok := strings.CutPrefix(initials, stems[to][:1]); ok && after == "" && to > from {
+				return from, to + 1
+			} else if initials = ""; ok {
+				initials = after
+			}
+		}
+	}
+	return 0, 0
+}
+
 // inProse reports whether a word of text, which is in lower case, is stem or its plural.
 func inProse(stem, text string) bool {
 	for rest := text; ; {

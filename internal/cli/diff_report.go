@@ -21,10 +21,7 @@ func (r *Run) printDiff(report diffReport, o DiffOptions, compared bool) {
 	case o.Format == "json":
 		WriteJSON(r.Out, report)
 	case o.Format == "sarif":
-		kinds := make([]rules.Rule, len(upgrade.Kinds))
-		for i, heading := range upgrade.Kinds {
-			kinds[i] = rules.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
-		}
+		kinds := upgrade.Rules()
 		r.subject = o.New
 		for _, rule := range rules.All {
 			if slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.Name }) {

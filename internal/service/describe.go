@@ -10,11 +10,13 @@ import (
 	manual "github.com/infra-lsp/infra-lsp/docs"
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/docs"
+	"github.com/infra-lsp/infra-lsp/internal/impact"
 	"github.com/infra-lsp/infra-lsp/internal/project"
 	"github.com/infra-lsp/infra-lsp/internal/python/ide/hover"
 	"github.com/infra-lsp/infra-lsp/internal/python/pydoc"
 	"github.com/infra-lsp/infra-lsp/internal/rules"
 	"github.com/infra-lsp/infra-lsp/internal/search"
+	"github.com/infra-lsp/infra-lsp/internal/upgrade"
 	"github.com/infra-lsp/infra-lsp/internal/workspace"
 )
 
@@ -65,11 +67,12 @@ func packagesOf(s *workspace.Snapshot, p *project.Project) ([]*catalog.Package, 
 }
 
 func rulePage(name string) *docs.Page {
-	i := slices.IndexFunc(rules.All, func(rule rules.Rule) bool { return rule.Name == name })
+	all := slices.Concat(rules.All, impact.Rules, upgrade.Rules())
+	i := slices.IndexFunc(all, func(rule rules.Rule) bool { return rule.Name == name })
 	if i < 0 {
 		return nil
 	}
-	text := rules.All[i].Summary // Some rules are described on the page of their subject.
+	text := all[i].Summary // Some rules are described on the page of their subject.
 	if page, err := manual.Rules.ReadFile("rules/" + name + ".md"); err == nil {
 		_, text, _ = strings.Cut(string(page), "# "+name+"\n")
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/infra-lsp/infra-lsp/internal/doctext"
+	"github.com/infra-lsp/infra-lsp/internal/finding"
+	"github.com/infra-lsp/infra-lsp/internal/rules"
 )
 
 // Kind says what happened. It is also the rule of the findings that a change causes.
@@ -90,6 +92,15 @@ var Kinds = []Heading{
 	{SettingAdded, "Added provider settings"},
 	{NameRemoved, "Removed classes and modules"},
 	{ArgumentMoved, "Moved positional arguments"},
+}
+
+// Rules describes the kinds as the rules of findings.
+func Rules() []rules.Rule {
+	all := make([]rules.Rule, len(Kinds))
+	for i, heading := range Kinds {
+		all[i] = rules.Rule{Name: string(heading.Kind), Severity: finding.Warning, Summary: heading.Title}
+	}
+	return all
 }
 
 func (k Kind) rank() int {

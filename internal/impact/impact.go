@@ -31,6 +31,8 @@ type Version struct {
 	model.Outcome
 	// Settings has where each key of the configuration is set. It may be nil.
 	Settings map[string]model.Location
+	// HasSecret reports whether a text may have a secret that the configuration holds unencrypted. It may be nil.
+	HasSecret func(text string) bool
 }
 
 // Variable returns what the program calls a resource, such as the variable that it is assigned to, or "".
@@ -101,9 +103,9 @@ func Compare(before, after Version, variable Variable) Comparison {
 	c := newComparison(before, after, variable)
 	switch {
 	case before.Raises:
-		c.doubtAll("the old program seems to raise an exception in this stack")
+		c.doubtAll("the old program seems to fail in this stack")
 	case after.Raises:
-		c.doubtAll("the program seems to raise an exception in this stack")
+		c.doubtAll("the program seems to fail in this stack")
 	default:
 		c.match()
 		c.KeepsProject = c.keepsProject()

@@ -126,7 +126,7 @@ func isNewName(r *resource, facts *knowledge.Facts, path []string, v *model.Valu
 
 func (c *comparison) reportReplaced(old, r *resource, found []difference) {
 	first := found[0]
-	message := fmt.Sprintf("%s, which replaces %s.", first.describe(r, c.after.WireNames), describe(r))
+	message := fmt.Sprintf("%s, which replaces %s.", c.describeChange(r, first), describe(r))
 	var others []string
 	for _, d := range found[1:] {
 		if others = append(others, strconv.Quote(d.name(c.after.WireNames))); len(others) == 3 {
@@ -161,8 +161,8 @@ func (d difference) name(wire bool) string {
 	return b.String()
 }
 
-func (d difference) describe(r *resource, wire bool) string {
-	name := strconv.Quote(d.name(wire))
+func (c *comparison) describeChange(r *resource, d difference) string {
+	name := strconv.Quote(d.name(c.after.WireNames))
 	if d.setting {
 		name = "The provider's " + name
 	}
@@ -171,10 +171,14 @@ func (d difference) describe(r *resource, wire bool) string {
 		return name + " is added"
 	case d.new == nil && d.old != nil:
 		return name + " is removed"
-	case was != "" && is != "":
+	case was != "" && is != "" && !c.hasSecret(d.old.Text) && !c.hasSecret(d.new.Text):
 		return fmt.Sprintf("%s changes from %s to %s", name, was, is)
 	}
 	return name + " changes"
+}
+
+func (c *comparison) hasSecret(text string) bool {
+	return c.before.HasSecret != nil && c.before.HasSecret(text) || c.after.HasSecret != nil && c.after.HasSecret(text)
 }
 
 // maxShown is the length of the longest value that a message quotes.

@@ -263,7 +263,7 @@ func some(names []string) string {
 func notes(o model.Outcome) []string {
 	all := []string{}
 	if o.Raises {
-		all = append(all, "It seems to raise an exception, and what comes after that is not listed.")
+		all = append(all, "It seems to fail, so the list may lack resources.")
 	}
 	if o.Limit != nil {
 		all = append(all, "It is too large to be followed everywhere.")

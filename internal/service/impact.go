@@ -164,7 +164,7 @@ func (u *update) versions() (before, after impact.Version) {
 
 func (u *update) compare() {
 	before, after := u.versions()
-	after.Settings = u.new.settings(u.stack)
+	after.Settings, before.HasSecret, after.HasSecret = u.new.settings(u.stack), u.old.hasSecret, u.new.hasSecret
 	u.Comparison, u.after = impact.Compare(before, after, variableOf), after.Deployment
 	if u.sharedAliases = impact.SharedAliases(after); len(u.Changes) > 0 {
 		u.before = before

@@ -142,6 +142,15 @@ func (d *deployable) settings(name string) map[string]model.Location {
 	return places
 }
 
+// hasSecret reports whether a text has a value of the configuration that a hover would hide. d may be nil.
+func (d *deployable) hasSecret(text string) bool {
+	if d == nil || d.File == "" {
+		return false
+	}
+	f, err := d.snapshot.File(d.File)
+	return err != nil || slices.ContainsFunc(configOf(f).projectsAt(d.File), func(p *configProject) bool { return p.HasSecret(text) })
+}
+
 // programs pairs those of both states. An old program whose folder has lost its environment borrows that of its successor.
 func (r *Revision) programs() []programPair {
 	news := deployablesIn(r.now, r.repository)

@@ -50,6 +50,42 @@ func (d *display) shown(s *Setting) doctext.Span {
 	return doctext.Code(doctext.Shorten(doctext.Printable(d.under(d.name, received(s.Value))), maxValueLength))
 }
 
+// HasSecret reports whether a text has, in any case, a value that a hover of its key would hide.
+func (p *Project) HasSecret(text string) bool {
+	text = strings.ToLower(text)
+	for _, c := range p.Files() {
+		for _, s := range c.Settings {
+			value := received(s.Value)
+			for _, leaf := range leavesOf(value) {
+				if !strings.Contains(text, strings.ToLower(leaf)) {
+					continue
+				}
+				if d := (Symbol{p, s.Key}).newDisplay(); d.secret && !holdsSecure(s.Value) || !strings.Contains(d.under(d.name, value), leaf) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// leavesOf returns the text of each scalar in v that has any.
+func leavesOf(v *model.Value) (leaves []string) {
+	if v.Document != nil {
+		return leavesOf(v.Document)
+	}
+	if v.Text != "" {
+		leaves = append(leaves, v.Text)
+	}
+	for _, item := range v.Items {
+		leaves = append(leaves, leavesOf(item)...)
+	}
+	for _, f := range v.Fields {
+		leaves = append(leaves, leavesOf(f.Value)...)
+	}
+	return leaves
+}
+
 // under writes on one line a value that has a name.
 func (d *display) under(name string, v *model.Value) string {
 	if v.Kind != model.Bool && v.Kind != model.Null && (rules.NamesCredential(name) || mayNameCredential(name)) {

@@ -88,9 +88,9 @@ func AliasEdits(p *eval.Program, r *model.Resource, was Former) (ways []AliasEdi
 			if err = cmp.Or(err, noSlot); noSlot != nil {
 				continue
 			}
-			for _, asWritten := range []bool{true, false} {
-				way, unspelled := aliasEdit(p, r, slot, was, asWritten, guarded)
-				if !asWritten {
+			for _, name := range append(formerNames(was, r, slot), nil) {
+				way, unspelled := aliasEdit(p, r, slot, was, name, guarded)
+				if name == nil {
 					err = cmp.Or(err, unspelled)
 				}
 				if unspelled == nil && !slices.ContainsFunc(ways, func(other AliasEdit) bool { return other.Path == way.Path && slices.Equal(other.Edits, way.Edits) }) {
@@ -105,15 +105,15 @@ func AliasEdits(p *eval.Program, r *model.Resource, was Former) (ways []AliasEdi
 	return nil, err
 }
 
-// aliasEdit spells the old name asWritten in the old program, or else by its value. A guarded alias applies
+// aliasEdit spells the old name as an expression of the old program, or by its value if that is nil. A guarded alias applies
 // only where the name is that of r.
-func aliasEdit(p *eval.Program, r *model.Resource, slot Slot, was Former, asWritten, guarded bool) (AliasEdit, error) {
+func aliasEdit(p *eval.Program, r *model.Resource, slot Slot, was Former, oldName syntax.Expr, guarded bool) (AliasEdit, error) {
 	source, old := p.SourceOf(slot.Call), was.Resource
 	w := NewWriter(p, source)
 	var a Alias
 	if was.Name {
-		if asWritten {
-			a.Name = w.formerName(old, slot)
+		if oldName != nil {
+			a.Name = w.repeated(oldName, slot)
 		} else {
 			a.Name = w.String(old.Name, slot.Call)
 		}
@@ -147,10 +147,27 @@ func tokenOf(r *model.Resource) *model.Value {
 	return r.Token
 }
 
-// formerName returns the expression that named old, if all its variables are still there at the slot, or "".
-func (w *Writer) formerName(old *model.Resource, slot Slot) string {
-	e := Expr(old.Name.At)
-	if e == nil || !IsRepeatable(nil, e) {
+// formerNames returns the expressions that gave r its old name: the one that made the text, and the argument in the place
+// where the slot has the name. Only the latter serves all the rounds of a loop over a list of names.
+func formerNames(was Former, r *model.Resource, slot Slot) []syntax.Expr {
+	old := was.Resource
+	if !was.Name || old.Name == nil {
+		return nil
+	}
+	names, at := []syntax.Expr{Expr(old.Name.At)}, old.Made
+	if r.At.Node == any(slot.Call) {
+		at = old.At
+	}
+	if call, ok := at.Node.(*syntax.Call); ok && slot.Name != nil {
+		arg := slot.Name.Parent().(*syntax.Arg)
+		names = append(names, syntax.Argument(call, arg.Position(), arg.Keyword.Text))
+	}
+	return slices.DeleteFunc(names, func(e syntax.Expr) bool { return e == nil })
+}
+
+// repeated returns an expression of the old program, if all its variables are still there at the slot, or "".
+func (w *Writer) repeated(e syntax.Expr, slot Slot) string {
+	if !IsRepeatable(nil, e) {
 		return ""
 	}
 	inScope := true

@@ -30,6 +30,10 @@ type Impact struct {
 	// Key is the entry that the fixes change, and Owner the type that has it. Both may be nil.
 	Key   *model.Field
 	Owner *catalog.Object
+	// NewOwner is the new version of Owner, for a Key that is removed. It may be nil.
+	NewOwner *catalog.Object
+	// NewKey is what the fixes rename Key to, or "".
+	NewKey string
 	// Replacement is a fix beyond what a rules.Change can say. It may be nil.
 	Replacement *Replacement
 	// Otherwise is the place to report at if that of the Finding is in a file that is not examined. It may be zero.
@@ -208,6 +212,9 @@ func (s *scan) scanEntry(entry *rules.Entry, entries []*rules.Entry, e Effect) {
 			impact.Obsolete = entry.ValueAt
 		}
 		impact.Key, impact.Owner = entry.Field, entry.Owner.Candidates[0]
+		if pairs := s.pairsAt(entry.Owner); len(pairs) == 1 {
+			impact.NewOwner = pairs[0].after
+		}
 	case PropertyRenamed, SettingRenamed:
 		if key := s.newKey(entry, e); key != entry.Key {
 			e.Advice = "Write " + quoted(key) + unlessCertain(e)
@@ -238,7 +245,7 @@ func unlessCertain(e Effect) string {
 func (s *scan) offerKey(impact *Impact, entry *rules.Entry, entries []*rules.Entry, e Effect) {
 	key := s.newKey(entry, e)
 	if key != entry.Key && lists.All(entries, func(other *rules.Entry) bool { return s.changesAlike(other, SameShape, key) }) {
-		impact.Key, impact.Owner = entry.Field, entry.Owner.Candidates[0]
+		impact.Key, impact.Owner, impact.NewKey = entry.Field, entry.Owner.Candidates[0], key
 		impact.offer("Change to "+quoted(key), e.Certain, rules.RenameKey{Field: entry.Field, To: key})
 	}
 }

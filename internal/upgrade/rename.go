@@ -102,27 +102,38 @@ func objectsOf(m catalog.Member) []*catalog.Object {
 	return []*catalog.Object{f.Inputs, f.Result.Object()}
 }
 
-// likeness returns the share of the wire names in a and b that both have.
+// likeness returns the share of the properties in a and b that both have: under one wire name, or as a list and its singular.
 func likeness(a, b []*catalog.Object) float64 {
-	const both = 3
-	sides := map[string]int{}
-	for i, objects := range [][]*catalog.Object{a, b} {
-		for _, o := range objects {
-			if o == nil {
-				continue
-			}
-			for _, p := range o.Properties {
-				sides[p.Wire] |= 1 << i
-			}
-		}
-	}
+	before, after := byWire(a), byWire(b)
 	common := 0
-	for _, s := range sides {
-		if s == both {
+	for wire := range before {
+		if after[wire] != nil {
 			common++
 		}
 	}
-	return float64(common+1) / float64(len(sides)+1)
+	for _, sides := range [][2]map[string]*catalog.Property{{before, after}, {after, before}} {
+		own, other := sides[0], sides[1]
+		for wire, one := range own {
+			if other[wire] == nil && slices.ContainsFunc(plurals(wire), func(name string) bool {
+				return own[name] == nil && other[name] != nil && isListOf(other[name], one)
+			}) {
+				common++
+			}
+		}
+	}
+	return float64(common+1) / float64(len(before)+len(after)-common+1)
+}
+
+func byWire(objects []*catalog.Object) map[string]*catalog.Property {
+	properties := map[string]*catalog.Property{}
+	for _, o := range objects {
+		if o != nil {
+			for _, p := range o.Properties {
+				properties[p.Wire] = p
+			}
+		}
+	}
+	return properties
 }
 
 // The grounds for taking one property for another, weakest first.
@@ -208,11 +219,16 @@ func (d *Diff) isPluralised(before, after *catalog.Property, s side) bool {
 	if before.Type.Kind == catalog.KindList {
 		one, many = after, before
 	}
-	if one.Type.Kind == catalog.KindList || many.Type.Kind != catalog.KindList {
-		return false
-	}
-	plurals := []string{one.Wire + "s", one.Wire + "es", strings.TrimSuffix(one.Wire, "y") + "ies"}
-	return slices.Contains(plurals, many.Wire) && d.areAlike(one.Type, many.Type.Elem, s)
+	return isListOf(many, one) && d.areAlike(one.Type, many.Type.Elem, s)
+}
+
+// isListOf reports whether many is a list under the plural of the name of one, which is no list.
+func isListOf(many, one *catalog.Property) bool {
+	return many.Type.Kind == catalog.KindList && one.Type.Kind != catalog.KindList && slices.Contains(plurals(one.Wire), many.Wire)
+}
+
+func plurals(name string) []string {
+	return []string{name + "s", name + "es", strings.TrimSuffix(name, "y") + "ies"}
 }
 
 // areAlike reports whether two types take the same values, or are objects with much the same properties.

@@ -83,7 +83,7 @@ func (s *scan) scanInputs(impacts []upgrade.Impact) {
 // isPrivate reports whether nothing but Pulumi sees what the fix of an impact changes: a key, or else a path in a list.
 func (s *scan) isPrivate(found upgrade.Impact) bool {
 	if found.Key != nil {
-		return s.isPrivateKey(found.Key, found.Owner)
+		return s.isPrivateKey(found.Key, found.Owner, found.NewKey)
 	}
 	list, ok := spell.Node(found.At).Parent().(*syntax.Seq)
 	if !ok {

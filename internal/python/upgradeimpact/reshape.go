@@ -80,21 +80,7 @@ func (s *scan) renameEdits(r *upgrade.Reshaping) (edits []text.Edit, ok bool) {
 		return nil, true
 	}
 	edits = spell.Edits(r.Field.KeyAt.Path, rules.RenameKey{Field: r.Field, To: r.Key})
-	return edits, edits != nil && s.isPrivateKey(r.Field, r.Owner)
-}
-
-// isPrivateKey reports whether nothing but the SDK can see an entry, which is one of an object of the type class.
-func (s *scan) isPrivateKey(f *model.Field, class *catalog.Object) bool {
-	entry := spell.EntryOf(f)
-	if entry == nil || f.ValueAt.Path != f.KeyAt.Path || !entry.Range().Covers(f.KeyAt.Span) {
-		return false
-	}
-	owner, _ := entry.Parent().(syntax.Expr)
-	if call, isCall := owner.(*syntax.Call); isCall && s.r.Callee(call) != nil {
-		return s.r.Callee(call).Kind != eval.ArgsCall || len(s.r.Flow(call).Escapes) == 0
-	}
-	return s.r.IsDict(eval.Literal{Expr: owner}) && len(s.r.Flow(owner).Escapes) == 0 &&
-		lists.All(s.r.Expected(owner), func(place eval.Sink) bool { return place.Type.Object() == class })
+	return edits, edits != nil && s.isPrivateKey(r.Field, r.Owner, r.Key)
 }
 
 // isOnlyFor reports whether the value of e does nothing but fill properties whose shapes change alike, so

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/infra-lsp/infra-lsp/internal/model"
 	"github.com/infra-lsp/infra-lsp/internal/text"
 	"github.com/infra-lsp/infra-lsp/internal/yaml"
 )
@@ -148,6 +149,20 @@ func (p *Program) AddEntries(n *yaml.Node, after string, entries ...Entry) []tex
 		gap = p.Newline() + p.Text[p.lineStart(start):start]
 	}
 	return []text.Edit{insert(end, ","+gap+p.inBrackets(entries))}
+}
+
+// ReplaceEntry returns the edit that writes entries in place of one whose value is a scalar. It is not ok for any other,
+// and for one with a comment inside.
+func (p *Program) ReplaceEntry(f *model.Field, entries ...Entry) (edit text.Edit, ok bool) {
+	key, value := p.nodeAt(f.KeyAt), p.nodeAt(f.ValueAt)
+	if key == nil || value == nil || p.parents[value].Key != key || value.Kind != yaml.Scalar || value.Style == yaml.Block {
+		return edit, false
+	}
+	edit = text.Edit{Span: p.Extent(yaml.Pair{Key: key, Value: value}), Text: p.inBrackets(entries)}
+	if !p.InBrackets(key) {
+		edit.Text = strings.TrimPrefix(p.indented(entries, p.Margin(key)), p.Newline()+p.Margin(key))
+	}
+	return edit, !p.hasComment(edit.Span)
 }
 
 // endsInOpenText reports whether n ends in a block that keeps its empty lines, or in one at the very end of the file.

@@ -93,6 +93,12 @@ func (s *scan) scanInputs() {
 		if changes := reshape(found.Reshaping); changes != nil {
 			found.Fixes = []rules.Fix{{Title: upgrade.ReshapeTitle(found.Reshaping.Reshape), Safe: true, Changes: changes}}
 		}
+		if changes := s.replace(found.Key, found.Replacement); changes != nil && found.Fixes == nil {
+			found.Fixes = []rules.Fix{{Title: "Write it as the new version takes it", Safe: true, Changes: changes}}
+		}
+		if advice := found.Effect.Advice; advice != "" {
+			found.Message = strings.Replace(found.Message, advice, withWireNames(advice, found.NewOwner), 1)
+		}
 		// A variable may be read in other ways than as this input.
 		for i := range found.Fixes {
 			found.Fixes[i].Safe = found.Fixes[i].Safe && s.isInCall(found.At)

@@ -143,7 +143,7 @@ func (s *scan) scanToken(m catalog.Member, kind catalog.EntryKind, at model.Loca
 		return
 	}
 	f := e.At(at)
-	if next := catalog.ShortToken(tokenOf(e.Next)); next != "" {
+	if next := catalog.ShortToken(catalog.TokenOf(e.Next)); next != "" {
 		f.Message = strings.ReplaceAll(f.Message, catalog.QualifiedName(e.Next), next)
 		if e.Move == nil {
 			change := rules.ReplaceString{At: at, Text: strings.Replace(written, token, next, 1)}
@@ -151,16 +151,6 @@ func (s *scan) scanToken(m catalog.Member, kind catalog.EntryKind, at model.Loca
 		}
 	}
 	s.report(f, e)
-}
-
-func tokenOf(m catalog.Member) string {
-	switch m := m.(type) {
-	case *catalog.Resource:
-		return m.Token
-	case *catalog.Function:
-		return m.Token
-	}
-	return ""
 }
 
 func (s *scan) effectsOn(step *yamlprogram.Step) []upgrade.Effect {

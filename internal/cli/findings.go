@@ -74,6 +74,8 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 		}
 		return linesByPath[path]
 	}
+	secrets := service.SecretsAmong(found)
+	quote := func(start, end int) string { return withoutSecrets(content, text.Span{Start: start, End: end}, secrets) }
 	placed := make([]Finding, len(found))
 	for i, f := range found {
 		at, line := place(f.Span, ""), lines.Line(f.Span.Start)
@@ -81,7 +83,7 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 		placed[i] = Finding{
 			Place: Place{r.Path(file.Path), at.Line, at.Column}, EndLine: at.EndLine, EndColumn: at.EndColumn,
 			Rule: f.Rule, Severity: f.Severity.String(), Message: f.Message, severity: f.Severity,
-			excerpt: [3]string{content[line.Start:f.Span.Start], content[f.Span.Start:end], content[end:line.End]},
+			excerpt: [3]string{quote(line.Start, f.Span.Start), quote(f.Span.Start, end), quote(end, line.End)},
 		}
 		for _, fix := range f.Fixes {
 			offered := OfferedFix{Title: fix.Title, Safe: fix.Safe}
@@ -102,22 +104,30 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 	shows := service.ShowsLines(file, content)
 	for i := range placed {
 		if !shows(found[i].Span.Start) {
-			hideValues(placed[i : i+1])
+			hideValues(&placed[i].excerpt)
 		}
 	}
 	return placed
 }
 
-// hideValues leaves only the key on the source line of each finding, since any value in a stack's
+// withoutSecrets returns a part of content, with dots in place of the secrets, which are in order.
+func withoutSecrets(content string, part text.Span, secrets []text.Span) (shown string) {
+	for _, secret := range secrets {
+		if secret.Start < part.End && part.Start < secret.End {
+			shown += content[part.Start:max(part.Start, secret.Start)] + "..."
+			part.Start = min(secret.End, part.End)
+		}
+	}
+	return shown + content[part.Start:part.End]
+}
+
+// hideValues leaves only the key on the source line of a finding, since any value in a stack's
 // configuration may be a credential.
-func hideValues(findings []Finding) {
-	for i := range findings {
-		line := &findings[i].excerpt
-		if strings.Trim(line[0], " \t-\"'") != "" {
-			line[0] = "... "
-		}
-		if quote := line[0][len(strings.TrimRight(line[0], `"'`)):]; line[2] != "" {
-			line[2] = quote + ": ..."
-		}
+func hideValues(line *[3]string) {
+	if strings.Trim(line[0], " \t-\"'") != "" {
+		line[0] = "... "
+	}
+	if quote := line[0][len(strings.TrimRight(line[0], `"'`)):]; line[2] != "" {
+		line[2] = quote + ": ..."
 	}
 }

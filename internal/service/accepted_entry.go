@@ -14,7 +14,7 @@ import (
 )
 
 // aboutSecrets are the rules that may mark a secret. Not even its digest goes into a baseline.
-var aboutSecrets = []string{"literal-secret", "exposed-secret", rules.UnencryptedSecret}
+var aboutSecrets = []string{literalSecret, "exposed-secret", rules.UnencryptedSecret}
 
 // entryMaker returns a function that gives the entry for a finding in f. Its fingerprint takes the marked code, the
 // first name that the message quotes, and what the code belongs to. It takes no position, and no other wording.

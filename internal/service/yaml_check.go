@@ -88,6 +88,19 @@ func yamlStackOf(f, entry *workspace.File) stack.File {
 
 var credentialWord = regexp.MustCompile(`(?i)secret|passw|passphrase|token|credential|(api|access|private)[_-]?key`)
 
+const literalSecret = "literal-secret"
+
+// SecretsAmong returns the places, in order, where findings mark the text of a secret. A report may quote none of them.
+func SecretsAmong(found []finding.Finding) (secrets []text.Span) {
+	for _, x := range found {
+		if x.Rule == literalSecret {
+			secrets = append(secrets, x.Span)
+		}
+	}
+	slices.SortFunc(secrets, func(a, b text.Span) int { return a.Start - b.Start })
+	return secrets
+}
+
 // ShowsLines returns a test of whether a report may quote the line at an offset in content, which is a version of f. In
 // YAML it may if that is code of a program, and neither the line nor a key above it hints at a credential.
 func ShowsLines(f *workspace.File, content string) func(offset int) bool {

@@ -75,7 +75,9 @@ func (r *Run) placeFindings(file *workspace.File, content string, found []findin
 		return linesByPath[path]
 	}
 	secrets := service.SecretsAmong(found)
-	quote := func(start, end int) string { return withoutSecrets(content, text.Span{Start: start, End: end}, secrets) }
+	quote := func(start, end int) string {
+		return withoutSecrets(content, text.Span{Start: start, End: end}, secrets)
+	}
 	placed := make([]Finding, len(found))
 	for i, f := range found {
 		at, line := place(f.Span, ""), lines.Line(f.Span.Start)

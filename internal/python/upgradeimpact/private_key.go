@@ -106,6 +106,8 @@ func (s *scan) takesInputs(source *index.Source, call *syntax.Call) bool {
 		return callee.Kind != eval.ArgsCall
 	}
 	return slices.ContainsFunc(s.models, func(m *model.Program) bool {
-		return slices.ContainsFunc(m.Resources, func(r *model.Resource) bool { return r.Type != nil && r.At.Node == any(call) && r.Made.Node != r.At.Node })
+		return slices.ContainsFunc(m.Resources, func(r *model.Resource) bool {
+			return r.Type != nil && r.At.Node == any(call) && r.Made.Node != r.At.Node
+		})
 	})
 }

@@ -45,6 +45,8 @@ type Program struct {
 
 	// Limit is where the evaluation first had to give up precision to stay within its bounds, or nil.
 	Limit *Location
+	// Unordered says that Limit is not due to size, but is code whose changes come at a time that is not known.
+	Unordered bool
 }
 
 // Site says where and when a program does something. One place in a file has a Site for each call

@@ -34,16 +34,17 @@ func (p *Program) evaluate(j job) *evaluation {
 	running <- struct{}{}
 	defer func() { <-running }()
 	var timely []postponedKey
-	var first syntax.Node // where the last exact attempt was aborted
+	var first abort // of the last exact attempt
 	steps := 0
 	for m, tries := exact, 1; m <= skippingPlain; tries++ {
 		result, stopped := p.attempt(j, m, timely)
 		steps += result.steps
 		switch result.steps = steps; {
-		case stopped == nil && m == exact:
+		// The program of an application may have nothing for a rule to judge, however it is evaluated.
+		case stopped == nil && (m == exact || isEmpty(result.model) && isEmpty(result.partial)):
 			return result
 		case stopped == nil:
-			result.model.Limit = p.limitAt(j, first)
+			result.model.Limit, result.model.Unordered = p.limitAt(j, first.at), !first.exhausted
 			return result
 		case p.ctx.Err() != nil:
 			return p.givenUp(j, stopped.at, steps)
@@ -52,10 +53,10 @@ func (p *Program) evaluate(j job) *evaluation {
 		case stopped.untimely != nil && tries < maxExactAttempts:
 			timely = append(timely, stopped.untimely...)
 		default:
-			m, first, timely = merging, stopped.at, nil
+			m, first, timely = merging, *stopped, nil
 		}
 	}
-	return p.givenUp(j, first, steps)
+	return p.givenUp(j, first.at, steps)
 }
 
 // givenUp returns the result of a job of which nothing is known. at may be nil.

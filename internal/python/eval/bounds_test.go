@@ -56,6 +56,19 @@ func TestTooManyCallPathsAreMerged(t *testing.T) {
 	}
 }
 
+func TestLimitSaysWhetherSizeOrOrderIsItsCause(t *testing.T) {
+	const late = "box, out = {}, {}\nvendor.call(lambda: out.update(box))\nbox['k'] = None\nout.get('k')\n"
+	if m := onlyModel(t, late+"Bucket('b')"); m.Limit == nil || !m.Unordered {
+		t.Errorf("a late store gives the limit %v, with Unordered %v", m.Limit, m.Unordered)
+	}
+	if m := onlyModel(t, doubling(40, "pass")+"f40(1)\nBucket('b')"); m.Limit == nil || m.Unordered {
+		t.Errorf("too many calls give the limit %v, with Unordered %v", m.Limit, m.Unordered)
+	}
+	if p, s := evaltest.Single(fixture(t), boundsPrelude+late); len(p.Models(s)) > 0 {
+		t.Errorf("a program that registers nothing has the model %+v", p.Models(s)[0])
+	}
+}
+
 // Merging does not help a function that walks nested dicts by computed keys.
 func TestACostlyPlainFileIsLeftOut(t *testing.T) {
 	var keys strings.Builder

@@ -136,8 +136,9 @@ const (
 
 // abort ends an evaluation, by a panic.
 type abort struct {
-	at       syntax.Node
-	untimely []postponedKey // the calls that should not have been postponed, if that is why
+	at        syntax.Node
+	exhausted bool           // it has reached a bound on its size; otherwise it cannot put what it has seen in order
+	untimely  []postponedKey // the calls that should not have been postponed, if that is why
 }
 
 // step counts the work on n.
@@ -145,7 +146,7 @@ func (ev *evaluator) step(n syntax.Node) {
 	if ev.steps++; ev.steps >= ev.nextPoll || ev.depth > maxDepth {
 		ev.nextPoll = ev.steps + pollEvery
 		if ev.program.ctx.Err() != nil || ev.steps > ev.budget || ev.depth > maxDepth {
-			panic(abort{at: n})
+			panic(abort{at: n, exhausted: true})
 		}
 	}
 }

@@ -65,12 +65,16 @@ func (p *Program) Models(s *index.Source) (models []*model.Program) {
 	p = p.With(s)
 	for _, e := range p.results(p.jobsOf(s, false)) {
 		for _, m := range []*model.Program{e.model, e.partial} {
-			if m.Limit != nil || len(m.Resources)+len(m.Invokes)+len(m.Config)+len(m.Exports)+len(m.References)+len(m.Fragments) > 0 {
+			if m.Limit != nil || !isEmpty(m) {
 				models = append(models, m)
 			}
 		}
 	}
 	return models
+}
+
+func isEmpty(m *model.Program) bool {
+	return len(m.Resources)+len(m.Invokes)+len(m.Config)+len(m.Exports)+len(m.References)+len(m.Fragments) == 0
 }
 
 func (p *Program) results(jobs []job) []*evaluation {

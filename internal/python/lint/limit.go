@@ -15,10 +15,11 @@ func Limits(program *eval.Program, s *index.Source) (limits []finding.Related) {
 	}
 	for _, m := range program.Models(s) {
 		if m.Limit != nil {
-			limits = append(limits, finding.Related{
-				Path: m.Limit.Path, Span: spell.Range(*m.Limit, true),
-				Message: "The program is too large or too deeply nested to follow in full from here, so some mistakes may be missed.",
-			})
+			cause := "The program is too large or too deeply nested to follow in full from here"
+			if m.Unordered {
+				cause = "This code runs at a time that is not known, and changes what other code reads"
+			}
+			limits = append(limits, finding.Related{Path: m.Limit.Path, Span: spell.Range(*m.Limit, true), Message: cause + ", so some mistakes may be missed."})
 		}
 	}
 	return limits

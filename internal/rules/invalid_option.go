@@ -141,12 +141,12 @@ var (
 		return isCertain(v) && !v.Output && !isEmpty(v)
 	}}
 	aFlag = optionType{"a plain boolean", func(v *model.Value) bool {
-		return isCertain(v) && (v.Output || v.Kind != model.Bool && v.Kind != model.Number) && !isEmpty(v)
+		return isCertain(v) && (v.Output || kindOf(v) != model.Bool && kindOf(v) != model.Number) && !isEmpty(v)
 	}}
 	aText = optionType{"a plain string", func(v *model.Value) bool {
-		return isCertain(v) && (v.Output || v.Kind != model.String) && !isEmpty(v)
+		return isCertain(v) && (v.Output || kindOf(v) != model.String) && !isEmpty(v)
 	}}
-	theTimeouts = optionType{"an instance of CustomTimeouts", func(v *model.Value) bool { return isCertain(v) && v.Kind != model.Object && !isEmpty(v) }}
+	theTimeouts = optionType{"an instance of CustomTimeouts", func(v *model.Value) bool { return isCertain(v) && kindOf(v) != model.Object && !isEmpty(v) }}
 	anAlias     = optionType{"an Alias or a URN", func(v *model.Value) bool {
 		return !v.Output && (v.Kind == model.Reference || v.Kind == model.List) && isCertain(v)
 	}}
@@ -190,7 +190,7 @@ func (c optionCheck) checkOption(f *model.Field) {
 		return
 	}
 	isSingle := func(v *model.Value) bool {
-		return isCertain(v) && !v.Output && !isEmpty(v) && v.Kind != model.List && v.Text != "*" && (f.Key != "providers" || v.Kind != model.Object)
+		return isCertain(v) && !v.Output && !isEmpty(v) && kindOf(v) != model.List && v.Text != "*" && (f.Key != "providers" || v.Kind != model.Object)
 	}
 	if f.Key == "depends_on" && !c.Program.WireNames { // an SDK takes one resource too
 		if c.checkValue(quoted(f.Key), f.Value, f.ValueAt, optionType{"resources", func(v *model.Value) bool {
@@ -200,7 +200,7 @@ func (c optionCheck) checkOption(f *model.Field) {
 		}
 	} else if single := wrongCase(f.Value, isSingle); single != nil && single.Kind != model.Opaque {
 		found := c.report(cmp.Or(f.ValueAt, single.At), "%q takes a list, not %s", f.Key, describe(single))
-		if single.Kind == model.String && !t.refuses(single) && !c.Program.WireNames {
+		if kindOf(single) == model.String && !t.refuses(single) && !c.Program.WireNames {
 			found.Severity = finding.Warning
 			found.Message += ". Each letter counts as an item."
 		} else {

@@ -40,9 +40,6 @@ func (r *reader) option(key string, n *yaml.Node) *model.Value {
 		r.closedRecord(n, Timeouts, quoted(key))
 		v := r.object(n, false)
 		v.Class = "CustomTimeouts"
-		for _, f := range v.Fields {
-			f.Value = withKind(f.Value)
-		}
 		return v
 	case key == "aliases" && n.Kind == yaml.Sequence:
 		v := &model.Value{Kind: model.List, At: r.At(n)}
@@ -58,23 +55,7 @@ func (r *reader) option(key string, n *yaml.Node) *model.Value {
 			return &model.Value{}
 		}
 	}
-	return withKind(v)
-}
-
-// withKind restates a plain value of which only the type is known, such as a config key's, since options are judged by
-// their kind. It is a boolean, a list, or else unknown.
-func withKind(v *model.Value) *model.Value {
-	if v.Kind != model.Unknown || v.Output || v.Type == nil {
-		return v
-	}
-	plain := *v
-	switch plain.Type = nil; v.Type.Kind {
-	case catalog.KindBool:
-		plain.Kind = model.Bool
-	case catalog.KindList:
-		plain.Kind, plain.Open = model.List, true
-	}
-	return &plain
+	return v
 }
 
 // alias returns an item of the option aliases, with the keys that the model has for one.

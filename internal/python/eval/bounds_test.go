@@ -109,6 +109,14 @@ func TestALibraryIsFollowedUpToABound(t *testing.T) {
 	}
 }
 
+func TestCasesOfAnOutputAreBounded(t *testing.T) {
+	m := onlyModel(t, "from pulumi import Output\nx = 1\nfor _ in range(40):\n"+
+		"    x = Output.from_input(Output.secret(x) if vendor.flip() else Output.unsecret(x))\nBucket('b', size=x)")
+	if size := m.Resources[0].Inputs.Fields[0].Value; !size.Output || len(size.Items) > 1024 {
+		t.Errorf("got %d cases, want an Output of at most 1024", len(size.Items))
+	}
+}
+
 func TestBoundIsAUseOfTheValue(t *testing.T) {
 	plugins := map[string]string{"__main__.py": "Bucket('b', website=site)\nimportlib.import_module(f'plugins.{vendor.name}')"}
 	for i := range 33 {

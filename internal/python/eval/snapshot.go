@@ -185,6 +185,9 @@ func (s *snapshot) object(o *object) *model.Value {
 
 func (s *snapshot) output(o *object, at model.Location) *model.Value {
 	inner := s.values(s.contents(o))
+	if inner.Kind == model.Choice && len(inner.Items) > maxNestedRounds { // Outputs that may be each other multiply their cases
+		inner = unknownValue
+	}
 	if !IsOutput(o.view) { // a coroutine
 		return inner
 	}

@@ -20,28 +20,45 @@ type postponed struct {
 	run func() set
 
 	escapedAt, began int32
+	repeats          bool // it is for a further instance or closure, which matters only if it makes an Args object
 	missedNone       bool // it has read a cell from which the program has taken a None since escapedAt
-	storedNone       bool // in a cell that is not its own, or it has removed a key
+	storedNone       bool // in a cell that is not its own, or it may have moved one or removed a key
 }
 
 // postponement is the evaluator's state for such calls.
 type postponement struct {
-	postponed     []*postponed
-	everPostponed map[postponedKey]bool
-	watched       *postponed     // the one that is running, if its time could matter
-	timely        []postponedKey // those that this attempt evaluates as tasks
-	untimely      []postponedKey // those that the next one has to
+	postponed []*postponed
+	makesArgs map[postponedKey]bool // of each that was ever postponed
+	watched   *postponed            // the one that is running, if its time could matter
+	timely    []postponedKey        // those that this attempt evaluates as tasks
+	untimely  []postponedKey        // those that the next one has to
 }
 
 // postpone has run evaluated when the running code has ended.
 func (ev *evaluator) postpone(key postponedKey, u Use, run func() set) {
-	switch {
-	case !ev.mayCallUnseen(ev.fileAt(key[0])) || ev.silent || ev.dead > 0 || ev.floor != 0:
-	case slices.Contains(ev.timely, key):
-		ev.outsideTask(u, run)
-	case !ev.everPostponed[key]:
-		ev.everPostponed[key], ev.postponed = true, append(ev.postponed, &postponed{key: key, use: u, run: run, escapedAt: ev.tick()})
+	if !ev.mayCallUnseen(ev.fileAt(key[0])) || ev.silent || ev.dead > 0 || ev.floor != 0 {
+		return
 	}
+	if slices.Contains(ev.timely, key) {
+		ev.outsideTask(u, run)
+		return
+	}
+	_, repeats := ev.makesArgs[key]
+	if !repeats {
+		ev.makesArgs[key] = false
+	} else if ev.hypothetical || !ev.isWatchable(u) {
+		return
+	}
+	p := &postponed{key: key, use: u, run: run, repeats: repeats, escapedAt: ev.tick()}
+	if ev.watched != nil { // it may run as early as the call that hands it out
+		p.escapedAt = ev.watched.escapedAt
+	}
+	ev.postponed = append(ev.postponed, p)
+}
+
+// isWatchable reports whether a call by the code that u stands for can come in the middle of a program that deploys.
+func (ev *evaluator) isWatchable(u Use) bool {
+	return !ev.policy.lenient && u.Kind != UseExported && ev.region == nil
 }
 
 func (ev *evaluator) runPostponed() {
@@ -51,17 +68,21 @@ func (ev *evaluator) runPostponed() {
 	final := ev.save()
 	for len(ev.postponed) > 0 {
 		p := ev.postponed[0]
-		if ev.postponed = ev.postponed[1:]; !p.reachable() {
+		if ev.postponed = ev.postponed[1:]; p.repeats && !ev.makesArgs[p.key] {
+			continue
+		}
+		if !p.reachable() {
 			p.state = final
 		}
 		ev.restore(p.state)
-		if p.began = ev.tick(); !ev.policy.lenient && p.use.Kind != UseExported && ev.region == nil {
+		if p.began = ev.tick(); ev.isWatchable(p.use) {
 			ev.watched = p
 		}
 		ev.hypothetically(p.use.Node, func() {
 			ev.escaping, ev.root = ev.escaping+1, true
 			ev.escapeAs(p.run(), p.use)
 		})
+		ev.makesArgs[p.key] = ev.makesArgs[p.key] || ev.argsMadeAt > p.began
 		if ev.watched = nil; p.storedNone && ev.argsMadeAt > p.escapedAt || p.missedNone && ev.argsMadeAt > p.began {
 			ev.untimely = append(ev.untimely, p.key)
 		}
@@ -92,7 +113,9 @@ func (ev *evaluator) noteWatchedStore(c *cell, stored content) {
 	if c.born > p.began || ev.dead > 0 || c.owner == ev.outside.cells {
 		return
 	}
-	if c.watcher != 0 || c.lastRead() > p.escapedAt {
+	if c.isOwn() && stored.flags&^c.flags&(escaped|reordered) != 0 && c.born < p.escapedAt && len(c.owner.entries) > 1 {
+		stored.vals = each(c.owner.entries, func(e *entry) set { return e.vals }) // any of them may stand in another's place
+	} else if c.watcher != 0 || c.lastRead() > p.escapedAt {
 		// For a key that is gone, get() gives None.
 		p.storedNone = p.storedNone || c.present() && !stored.present() && c.owner != nil && !c.owner.sequence
 		for _, v := range stored.vals {

@@ -102,6 +102,8 @@ func reportType(p *Pass, s *Slot, severity finding.Severity, consequence string)
 	}
 	if s.Value.Output && s.Value.Type != nil {
 		got += " (" + p.typeName(s.Value.Type) + ")"
+	} else if s.Value.Output && kindPhrases[s.Value.Kind] != "" {
+		got += " of " + kindPhrases[s.Value.Kind]
 	}
 	f := p.ReportValue(s, func(other *Slot) bool { return isAlike(other.Value) }, "%s %s %s. %s", s.subject(), takes, got, consequence)
 	f.Severity = severity

@@ -11,6 +11,7 @@ import (
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog"
 	"github.com/infra-lsp/infra-lsp/internal/catalog/knowledge"
+	"github.com/infra-lsp/infra-lsp/internal/lists"
 )
 
 // MaxWords is how many words a query may have.
@@ -46,7 +47,8 @@ func Find(packages []*catalog.Package, words []string) []*Hit {
 		for i, match := range provider {
 			isProvider[i] = isProvider[i] || match > 0
 		}
-		catalog.Skim(p, func(member *catalog.Synopsis) { s.consider(p.Name, provider, member) })
+		products := s.inProducts(knowledge.ProductsOf(p))
+		catalog.Skim(p, func(member *catalog.Synopsis) { s.consider(p.Name, provider, products, member) })
 	}
 	// As in BM25, a word counts for more the fewer members have it. One that names a provider is common, yet decides much.
 	weights, total := make([]float64, len(words)), 0.0
@@ -110,7 +112,24 @@ func (s *searcher) inProvider(p *catalog.Package) (matches [MaxWords]float64) {
 	return matches
 }
 
-func (s *searcher) consider(pkg string, provider [MaxWords]float64, member *catalog.Synopsis) {
+// inProducts returns the words of the query that spell another name of each module or resource.
+func (s *searcher) inProducts(products knowledge.Products) map[string][MaxWords]bool {
+	found := map[string][MaxWords]bool{}
+	for place, names := range products {
+		for _, name := range names {
+			words := Words(name)
+			if spelled := found[place]; lists.All(words, func(word string) bool { return slices.Contains(s.words, word) }) {
+				for i, word := range s.words {
+					spelled[i] = spelled[i] || slices.Contains(words, word)
+				}
+				found[place] = spelled
+			}
+		}
+	}
+	return found
+}
+
+func (s *searcher) consider(pkg string, provider [MaxWords]float64, products map[string][MaxWords]bool, member *catalog.Synopsis) {
 	own, isExact := Hit{matches: provider}, slices.Contains(provider[:], whole)
 	name := split(strings.TrimSuffix(member.Name, "Args"))
 	covered := make([]bool, len(name))
@@ -120,11 +139,16 @@ func (s *searcher) consider(pkg string, provider [MaxWords]float64, member *cata
 	}
 	module, _, _ := strings.Cut(member.Module, ".")
 	from, to := spelling(s.words, module)
-	summary, inModuleLength, isService := lead(member.Doc), 0, from < to && member.Kind == catalog.ResourceEntry
+	var ofModule, ofResource [MaxWords]bool
+	if len(products) > 0 {
+		ofModule, ofResource = products[module], products[module+"."+member.Name]
+	}
+	summary, inModuleLength := lead(member.Doc), 0
+	isService := (from < to || slices.Contains(ofModule[:], true)) && member.Kind == catalog.ResourceEntry
 	for i, word := range s.words {
 		inPath := inModule(word, member.Module)
-		if from <= i && i < to {
-			inPath = whole
+		if from <= i && i < to || ofModule[i] {
+			inPath, isExact = whole, isExact && !ofModule[i]
 		} else if provider[i] == 0 {
 			isService = false
 		}
@@ -132,6 +156,10 @@ func (s *searcher) consider(pkg string, provider [MaxWords]float64, member *cata
 			inModuleLength += len(word)
 		}
 		own.matches[i] = max(own.matches[i], inPath, inName(word, name, covered))
+		if ofResource[i] || member.Kind == catalog.ResourceEntry && isAcronym(word, name) {
+			own.matches[i], covered = max(own.matches[i], compound), slices.Repeat([]bool{true}, len(name))
+			isExact = false
+		}
 		if isExact = isExact && own.matches[i] >= compound; own.matches[i] < inSummary && inProse(word, summary) {
 			own.matches[i] = inSummary
 		}

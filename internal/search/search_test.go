@@ -44,6 +44,10 @@ func TestTheNameOfAServiceFindsItsResources(t *testing.T) {
 		"cloud run":              "gcp.cloudrunv2.Service",
 		"load balancer listener": "aws.lb.Listener",
 		"ssl certificate aws":    "aws.acm.Certificate",
+		"aks node pool":          "azure-native.containerservice.AgentPool",
+		"aks":                    "azure-native.containerservice.ManagedCluster",
+		"fargate":                "awsx.ecs.FargateService",
+		"pvc":                    "kubernetes.core.v1.PersistentVolumeClaim",
 	} {
 		if first := firstFive(packages, query); !slices.Contains(first, want) {
 			t.Errorf("%q gives %v, without %s", query, first, want)

@@ -76,6 +76,16 @@ func inName(stem string, words []string, covered []bool) (best float64) {
 	return best
 }
 
+// isAcronym reports whether a stem is the first letters of all the words of a name, as "pvc" is of PersistentVolumeClaim.
+func isAcronym(stem string, words []string) bool {
+	for i, word := range words {
+		if len(stem) != len(words) || stem[i] != word[0] {
+			return false
+		}
+	}
+	return len(words) > 1
+}
+
 // inModule returns how well a stem matches the name of a module, which runs its words together.
 func inModule(stem, module string) float64 {
 	for part := range strings.SplitSeq(module, ".") {

@@ -53,6 +53,7 @@ type At[E any] struct {
 // tables are the contents of one file, or of all the files of a provider.
 type tables struct {
 	Provider    *Provider
+	Products    Products
 	Sources     map[string]string
 	SameModules map[string]string `yaml:"same modules"`
 	Groups      map[string][]string
@@ -149,7 +150,7 @@ func entriesAbout[E entry](name string, entries []E) (found []At[E]) {
 
 // load reads the files of one provider.
 func load(folder string) (*tables, error) {
-	all := &tables{Sources: map[string]string{}, SameModules: map[string]string{}, Groups: map[string][]string{}, Shapes: map[string]*Shape{}}
+	all := &tables{Sources: map[string]string{}, SameModules: map[string]string{}, Groups: map[string][]string{}, Shapes: map[string]*Shape{}, Products: Products{}}
 	files, err := fs.Glob(data, folder+"/*.yaml")
 	if err != nil {
 		return nil, err
@@ -178,6 +179,7 @@ func (t *tables) add(more *tables) {
 	maps.Copy(t.SameModules, more.SameModules)
 	maps.Copy(t.Groups, more.Groups)
 	maps.Copy(t.Shapes, more.Shapes)
+	maps.Copy(t.Products, more.Products)
 	t.Names = append(t.Names, more.Names...)
 	t.Formats = append(t.Formats, more.Formats...)
 	t.References = append(t.References, more.References...)

@@ -36,6 +36,17 @@ func ProviderOf(m catalog.Member) *Provider {
 	return &Provider{}
 }
 
+// Products has the names under which people look for a "module" or a "module.Resource", where the SDK has another.
+type Products map[string][]string
+
+// ProductsOf returns those of a package. The result may be nil.
+func ProductsOf(pkg *catalog.Package) Products {
+	if load := providers()[pkg.Name]; load != nil {
+		return load().Products
+	}
+	return nil
+}
+
 // IsQuantity reports whether a property of an object takes a number as well as text.
 func (p *Provider) IsQuantity(owner *catalog.Object, property *catalog.Property) bool {
 	return slices.ContainsFunc(p.Quantities, func(pattern string) bool { return Matches(pattern, owner.Name+"."+property.Name) })

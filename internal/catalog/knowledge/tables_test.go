@@ -37,6 +37,12 @@ func TestTables(t *testing.T) {
 			for _, shape := range tables.Shapes {
 				a.shape(shape)
 			}
+			for place := range tables.Products {
+				name, class, isResource := strings.Cut(place, ".")
+				if module, _ := pkg.Root.Lookup(name).(*catalog.Module); module == nil || isResource && module.Lookup(class) == nil {
+					t.Errorf("the SDK has no %s", place)
+				}
+			}
 		})
 	}
 }

@@ -195,7 +195,13 @@ func (ev *evaluator) eachItem(o *object) iter.Seq[item] {
 
 // items returns what o holds. The caller may change the slice.
 func (ev *evaluator) items(o *object) []item {
-	return slices.AppendSeq(make([]item, 0, len(o.entries)), ev.eachItem(o))
+	items := slices.AppendSeq(make([]item, 0, len(o.entries)), ev.eachItem(o))
+	if o.kind == dictKind && len(o.entries) > 1 && ev.isOpen(o) {
+		for i, it := range items[:len(items)-1] { // the last is unknownItem
+			items[i].vals = union(it.vals, ev.moved(o, it.vals))
+		}
+	}
+	return items
 }
 
 // contents returns the values of all that o holds.

@@ -87,8 +87,10 @@ func (ev *evaluator) entryOf(o *object, key string) content {
 	found := ev.lookup(o, key)
 	if ev.isOpen(o) {
 		found.vals, found.flags = union(union(found.vals, unknown), union(ev.storedOutside(key), ev.skippedStores(o))), absent
-		if o.kind == dictKind && len(o.entries) <= maxRounds { // it may have moved a None from one key to another
+		if o.kind == dictKind {
 			found.vals = union(found.vals, ev.moved(o, found.vals))
+		} else {
+			found.vals = union(found.vals, ev.storedOutside(anyAttribute+key))
 		}
 	}
 	return found
@@ -97,6 +99,9 @@ func (ev *evaluator) entryOf(o *object, key string) content {
 // moved returns what unknown code may have brought from another key of o to one that has vals: a None, or the like
 // of vals with a None in it.
 func (ev *evaluator) moved(o *object, vals set) set {
+	if len(o.entries) > maxRounds {
+		return nil
+	}
 	all := ev.contents(o)
 	nones := filter(all, isNone)
 	for _, v := range all {

@@ -430,6 +430,7 @@ linters:
           allow:
             - github.com/infra-lsp/infra-lsp/internal/catalog$
             - github.com/infra-lsp/infra-lsp/internal/catalog/knowledge
+            - github.com/infra-lsp/infra-lsp/internal/lists
         pydoc:
           <<: *internal
           files: ["**/internal/python/pydoc/**", "!$test"]

@@ -59,8 +59,9 @@ const test = suite({
 test('the lens of an export names its reader, and peeks at the read', async (editor) => {
   await editor.openPath('network/__main__.py');
   await eventually(async () => {
+    // Both exports have this lens, and the page may hold the two in either order.
     await editor.lens('Read by app').first().click({ timeout: 5000 });
-    await editor.page.locator('.reference-zone-widget .ref-tree', { hasText: 'require_output("block")' }).waitFor({ timeout: 5000 });
+    await editor.page.locator('.reference-zone-widget .ref-tree', { hasText: /require_output\("(block|tags)"\)/ }).waitFor({ timeout: 5000 });
   });
   await editor.closePeek();
 });

@@ -31,6 +31,10 @@ func (ev *evaluator) readsEarly(vals set, at syntax.Node) {
 		r.round = r.time
 	}
 	ev.earlyReads = append(ev.earlyReads, r)
+	if p := ev.watched; p != nil { // It is evaluated at the end, but may run at any time since it was handed out.
+		r.round, r.loopStart = p.began, p.escapedAt
+		ev.earlyReads = append(ev.earlyReads, r)
+	}
 }
 
 // mayChange reports whether s can be changed after the read.

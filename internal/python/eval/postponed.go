@@ -22,7 +22,8 @@ type postponed struct {
 	escapedAt, began int32
 	repeats          bool // it is for a further instance or closure, which matters only if it makes an Args object
 	missedNone       bool // it has read a cell from which the program has taken a None since escapedAt
-	storedNone       bool // in a cell that is not its own, or it may have moved one or removed a key
+	stored           set  // what it has put or moved in cells that are not its own
+	removedKey       bool // from a dict that the program reads, where get() then gives None
 }
 
 // postponement is the evaluator's state for such calls.
@@ -83,7 +84,8 @@ func (ev *evaluator) runPostponed() {
 			ev.escapeAs(p.run(), p.use)
 		})
 		ev.makesArgs[p.key] = ev.makesArgs[p.key] || ev.argsMadeAt > p.began
-		if ev.watched = nil; p.storedNone && ev.argsMadeAt > p.escapedAt || p.missedNone && ev.argsMadeAt > p.began {
+		ev.watched = nil
+		if ev.argsMadeAt > p.escapedAt && (p.removedKey || ev.hasEverHeldNone(p.stored)) || p.missedNone && ev.argsMadeAt > p.began {
 			ev.untimely = append(ev.untimely, p.key)
 		}
 	}
@@ -116,13 +118,30 @@ func (ev *evaluator) noteWatchedStore(c *cell, stored content) {
 	if c.isOwn() && stored.flags&^c.flags&(escaped|reordered) != 0 && c.born < p.escapedAt && len(c.owner.entries) > 1 {
 		stored.vals = each(c.owner.entries, func(e *entry) set { return e.vals }) // any of them may stand in another's place
 	} else if c.watcher != 0 || c.lastRead() > p.escapedAt {
-		// For a key that is gone, get() gives None.
-		p.storedNone = p.storedNone || c.present() && !stored.present() && c.owner != nil && !c.owner.sequence
+		p.removedKey = p.removedKey || c.present() && !stored.present() && c.owner != nil && !c.owner.sequence
 		for _, v := range stored.vals {
 			if o, ok := v.(*object); ok && o.kind <= argsKind && o.own.born < p.began {
 				ev.noteRead(o, p.use, true)
 			}
 		}
 	}
-	p.storedNone = p.storedNone || slices.ContainsFunc(ev.nonesIn(stored.vals), func(v Value) bool { return !ev.skipped[NoneOrigin(v)] })
+	p.stored = append(p.stored, stored.vals...)
+}
+
+// hasEverHeldNone reports whether a None is among vals, or has been anywhere inside them at any time. One that only stands
+// for a call which is not followed does not count.
+func (ev *evaluator) hasEverHeldNone(vals set) bool {
+	ev.walks++
+	for queue := slices.Clone(vals); len(queue) > 0; queue = queue[1:] {
+		if ev.steps++; isNone(queue[0]) && !ev.skipped[NoneOrigin(queue[0])] {
+			return true
+		}
+		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.showsNone() {
+			o.visit = ev.walks
+			for _, e := range o.entries {
+				queue = append(queue, e.ever()...)
+			}
+		}
+	}
+	return false
 }

@@ -44,7 +44,7 @@ func (ev *evaluator) nonesIn(vals set) set {
 		if isNone(queue[0]) {
 			return queue[:1:1]
 		}
-		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && (o.kind <= instanceKind || o.name == "namespace") && o.kind != argsKind && o.resource == nil {
+		if o, ok := queue[0].(*object); ok && o.visit != ev.walks && o.showsNone() {
 			o.visit = ev.walks
 			for it := range ev.eachItem(o) {
 				queue = append(queue, it.vals...)
@@ -52,6 +52,11 @@ func (ev *evaluator) nonesIn(vals set) set {
 		}
 	}
 	return nil
+}
+
+// showsNone reports whether a None in o counts as one that is inside a value.
+func (o *object) showsNone() bool {
+	return (o.kind <= instanceKind || o.name == "namespace") && o.kind != argsKind && o.resource == nil
 }
 
 // blurred returns what a function that is not evaluated makes of vals: something unknown which, if they

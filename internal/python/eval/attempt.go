@@ -94,7 +94,7 @@ func (p *Program) attempt(j job, m mode, timely []postponedKey) (result *evaluat
 		classes: map[*syntax.ClassDef]*class{}, keyStores: map[string]int32{}, sites: map[siteKey]any{}, outsideCalls: map[outsideCall]*cell{},
 		patches: map[catalog.Member]syntax.Node{}, stackTransformations: &cell{}, looseTransformations: &cell{},
 	}
-	ev.makesArgs, ev.timely = map[postponedKey]bool{}, timely
+	ev.matters, ev.timely = map[postponedKey]bool{}, timely
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:

@@ -40,6 +40,7 @@ type evaluator struct {
 	tries            int
 	exited           bool // the program may have ended with success by now
 	outermostTry     int32
+	mergedAt         int32         // the last call in a region whose function did not run for it, so that its stores have ended no fact
 	computedFactAt   int32         // see anyChange
 	stores           []storeRecord // those made under a try
 	owners           set           // what the attribute, item or get that was evaluated last was read from

@@ -184,7 +184,9 @@ func (ev *evaluator) mergedCall(o *object, params []set, at syntax.Node, yields 
 		m.params[i].add(vals...)
 		r.grew = r.grew || len(m.params[i].list) > before
 	}
-	if m.pass != r.pass {
+	if m.pass == r.pass {
+		ev.mergedAt = ev.tick()
+	} else {
 		m.pass = r.pass
 		all := make([]set, len(params))
 		for i := range all {

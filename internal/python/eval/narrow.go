@@ -233,7 +233,7 @@ func (ev *evaluator) withFacts(e syntax.Expr, vals set) set {
 }
 
 func (ev *evaluator) isStale(use factUse) bool {
-	return min(ev.switchedAt, ev.volatileReadAt) > use.since || ev.task != nil && ev.task.pausedAt > use.since ||
+	return min(ev.switchedAt, ev.volatileReadAt) > use.since || ev.mergedAt > use.since || ev.task != nil && ev.task.pausedAt > use.since ||
 		slices.ContainsFunc(use.variables, func(c *cell) bool { return c.storedAt > use.since }) ||
 		slices.ContainsFunc(use.keys, func(key string) bool { return ev.keyStores[key] > use.since })
 }

@@ -20,7 +20,7 @@ type postponed struct {
 	run func() set
 
 	escapedAt, began int32
-	repeats          bool // it is for a further instance or closure, which matters only if it makes an Args object
+	repeats          bool // it is for a further instance or closure, which matters only if it makes an Args object or stores into what is shared
 	missedNone       bool // it has read a cell from which the program has taken a None since escapedAt
 	stored           set  // what it has put or moved in cells that are not its own
 	removedKey       bool // from a dict that the program reads, where get() then gives None
@@ -29,7 +29,7 @@ type postponed struct {
 // postponement is the evaluator's state for such calls.
 type postponement struct {
 	postponed []*postponed
-	makesArgs map[postponedKey]bool // of each that was ever postponed
+	matters   map[postponedKey]bool // of each that was ever postponed
 	watched   *postponed            // the one that is running, if its time could matter
 	timely    []postponedKey        // those that this attempt evaluates as tasks
 	untimely  []postponedKey        // those that the next one has to
@@ -44,9 +44,9 @@ func (ev *evaluator) postpone(key postponedKey, u Use, run func() set) {
 		ev.outsideTask(u, run)
 		return
 	}
-	_, repeats := ev.makesArgs[key]
+	_, repeats := ev.matters[key]
 	if !repeats {
-		ev.makesArgs[key] = false
+		ev.matters[key] = false
 	} else if ev.hypothetical || !ev.isWatchable(u) {
 		return
 	}
@@ -69,7 +69,7 @@ func (ev *evaluator) runPostponed() {
 	final := ev.save()
 	for len(ev.postponed) > 0 {
 		p := ev.postponed[0]
-		if ev.postponed = ev.postponed[1:]; p.repeats && !ev.makesArgs[p.key] {
+		if ev.postponed = ev.postponed[1:]; p.repeats && !ev.matters[p.key] {
 			continue
 		}
 		if !p.reachable() {
@@ -83,7 +83,7 @@ func (ev *evaluator) runPostponed() {
 			ev.escaping, ev.root = ev.escaping+1, true
 			ev.escapeAs(p.run(), p.use)
 		})
-		ev.makesArgs[p.key] = ev.makesArgs[p.key] || ev.argsMadeAt > p.began
+		ev.matters[p.key] = ev.matters[p.key] || ev.argsMadeAt > p.began || len(p.stored) > 0
 		ev.watched = nil
 		if ev.argsMadeAt > p.escapedAt && (p.removedKey || ev.hasEverHeldNone(p.stored)) || p.missedNone && ev.argsMadeAt > p.began {
 			ev.untimely = append(ev.untimely, p.key)

@@ -107,11 +107,10 @@ func (e *editor) withPeakMemory(s series) series {
 
 // others measures how long a finding takes that only one of a file's many programs can give.
 func (b *bench) others() {
-	const user = repositoryCode + "substructure/vault/static_mounts/__main__.py"
-	t := b.section("Findings from other programs", `Only the helper that all programs import is open. It has a dict, which one program, late in the order of paths, passes to a
-resource. A change misspells the dict's key, or mends it, and the clock runs until a pull of the helper's diagnostics shows that.
-Only the first change waits for all programs, so the slowest time is the one to expect for a new mistake. Later changes are
-answered from the program that had the finding. ty does not follow a value to its use, and so has no figure.`, "File", "Tool", "Median", "Slowest", "Peak memory", "Edits")
+	const user = repositoryCode + "substructure/keycloak/__main__.py"
+	t := b.section("Findings from other programs", `Only the helper that all programs import is open. It has a dict, which one program passes to a
+resource. That program is too large for a preview, so only the full analysis has its findings. A change misspells the dict's key, and the
+clock runs until a pull of the helper's diagnostics shows that. ty does not follow a value to its use, and so has no figure.`, "File", "Tool", "Median", "Slowest", "Peak memory", "Edits")
 	dir, file := b.repository(), repositoryCode+helperFile
 	definition := func(n int) string { return `VERSIONING = {"` + []string{"enabeld", "enabled"}[n%2] + `": True}` }
 	helper := b.read(filepath.Join(dir, file))
@@ -125,11 +124,15 @@ pulumi_aws.s3.Bucket("bench", versioning=VERSIONING)
 	e, err := b.openSettled(b.servers()[0], dir, testenv.Venv(b, "current"), file)
 	if result.err = err; err == nil {
 		defer e.close()
-		result = e.withPeakMemory(b.race(effort{4, 10, 10 * time.Second}, contender{product, func(n int) (usage, error) {
+		result = e.withPeakMemory(b.race(effort{5, 10, 10 * time.Second}, contender{product, func(int) (usage, error) {
+			e.replaceLine(line, definition(1))
+			if _, err := e.ask(faults(line, false)); err != nil {
+				return usage{}, err
+			}
 			e.settle()
 			began := time.Now()
-			e.replaceLine(line, definition(n))
-			came, err := e.ask(faults(line, n%2 == 0))
+			e.replaceLine(line, definition(0))
+			came, err := e.ask(faults(line, true))
 			return usage{wall: came.Sub(began)}, err
 		}})[0])
 	}

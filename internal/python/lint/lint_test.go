@@ -22,10 +22,7 @@ import (
 // A line "off: RULE..." in the archive's comment switches rules off.
 func TestMarkers(t *testing.T) {
 	for _, name := range []string{"quiet", "findings", "evaluated", "calls", "resources", "cloud"} {
-		archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", name+".txtar"))
-		if err != nil {
-			t.Fatal(err)
-		}
+		archive := readArchive(t, "check", name+".txtar")
 		files, markers := map[string]string{}, map[string]map[int]string{}
 		for _, f := range archive.Files {
 			files[f.Name], markers[f.Name] = stripMarkers(string(f.Data))
@@ -98,4 +95,14 @@ func TestOnlyFixesThatKeepTheRequestAreSafe(t *testing.T) {
 			t.Errorf("%s: got %+v, want one fix with Safe = %v", call, findings, want)
 		}
 	}
+}
+
+// readArchive reads a file in a folder of testdata.
+func readArchive(t *testing.T, folder, name string) *txtar.Archive {
+	t.Helper()
+	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", folder, name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return archive
 }

@@ -51,10 +51,7 @@ func TestManual(t *testing.T) {
 }
 
 func rulePage(t *testing.T, rule rules.Rule) string {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "rules", rule.Name+".txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive := readArchive(t, "rules", rule.Name+".txtar")
 	wrong, right := string(archive.Files[0].Data), string(archive.Files[1].Data)
 	// Further files of the archive lie beside the program. With a Pulumi.yaml they are a repository, which the page shows.
 	// An example in wrong.yaml is a stack's file.

@@ -1,24 +1,17 @@
 package lint_test
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
 	"github.com/infra-lsp/infra-lsp/internal/python/lint"
-	"github.com/infra-lsp/infra-lsp/internal/testenv"
 )
 
 // The model knows a literal by its kind, and the result of a function only by its type. A rule must take both.
 func TestRightValuesAreQuietWhereverTheyComeFrom(t *testing.T) {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", "origins.txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive := readArchive(t, "check", "origins.txtar")
 	sections := map[string]string{}
 	for _, f := range archive.Files {
 		sections[f.Name] = string(f.Data)

@@ -2,13 +2,10 @@ package lint_test
 
 import (
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/infra-lsp/infra-lsp/internal/catalog/core"
 	"github.com/infra-lsp/infra-lsp/internal/finding"
@@ -27,10 +24,7 @@ var pythonRules = []string{
 // TestPythonRules checks the markers of each program in testdata/check/python.txtar, and runs it under the real pulumi
 // package, with mocks for the engine. A program must raise if it has an error, and must not if it has no finding.
 func TestPythonRules(t *testing.T) {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", "python.txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive := readArchive(t, "check", "python.txtar")
 	runner, prelude := string(archive.Files[0].Data), string(archive.Files[1].Data)
 	var programs []string
 	for _, f := range archive.Files[2:] {

@@ -2,12 +2,9 @@ package lint_test
 
 import (
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"github.com/infra-lsp/infra-lsp/internal/finding"
 	"github.com/infra-lsp/infra-lsp/internal/python/eval/evaltest"
@@ -18,10 +15,7 @@ import (
 // TestErrorsAreWhatTheRuntimeRaises runs each line of testdata/check/runtime.txtar under the real pulumi
 // package, with mocks for the engine. A line must get an error if it raises there, and only then.
 func TestErrorsAreWhatTheRuntimeRaises(t *testing.T) {
-	archive, err := txtar.ParseFile(filepath.Join(testenv.Root(), "testdata", "check", "runtime.txtar"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	archive := readArchive(t, "check", "runtime.txtar")
 	runner, prelude, lines := string(archive.Files[0].Data), string(archive.Files[1].Data), string(archive.Files[2].Data)
 	output, err := exec.Command(testenv.Bin(t, "current", "python"), "-c", runner, prelude, lines).Output()
 	verdicts, cases := strings.Fields(string(output)), slices.Collect(strings.Lines(lines))

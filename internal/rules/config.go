@@ -90,6 +90,14 @@ type exposureStep struct {
 	covered bool
 }
 
+// property returns what a key of the step's value stands for, or nil.
+func (step exposureStep) property(key string) *catalog.Property {
+	if owner := cmp.Or(step.value.Args, step.typ.Object()); owner != nil {
+		return owner.ByKey(key)
+	}
+	return nil
+}
+
 func (s *exposureSearch) visit(step exposureStep, at model.Location) {
 	v := step.value
 	if v == nil || s.seen[step] {
@@ -116,8 +124,7 @@ func (s *exposureSearch) visit(step exposureStep, at model.Location) {
 	for _, f := range v.Fields {
 		inner := exposureStep{f.Value, element, step.covered}
 		// An SDK shows which of a resource's own inputs are secret, but not which of the nested ones.
-		if owner := cmp.Or(v.Args, step.typ.Object()); owner != nil && owner.ByKey(f.Key) != nil {
-			p := owner.ByKey(f.Key)
+		if p := step.property(f.Key); p != nil {
 			s.Sensitive = s.Sensitive || p.Secret && slices.ContainsFunc(f.Value.Cases(), s.holds)
 			inner.typ, inner.covered = p.Type, step.covered || p.Secret || credential.MatchString(suggest.Fold(p.Name))
 		}

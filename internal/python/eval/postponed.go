@@ -29,7 +29,7 @@ type postponed struct {
 // postponement is the evaluator's state for such calls.
 type postponement struct {
 	postponed []*postponed
-	matters   map[postponedKey]bool // of each that was ever postponed
+	matters   map[postponedKey]bool // of each that was ever postponed: whether its repeats are evaluated
 	watched   *postponed            // the one that is running, if its time could matter
 	timely    []postponedKey        // those that this attempt evaluates as tasks
 	untimely  []postponedKey        // those that the next one has to
